@@ -1,0 +1,1 @@
+"""One module per `turnery` command; each exposes a click `command`."""

@@ -1,0 +1,57 @@
+"""What an operator can choose when starting the site."""
+
+import os
+import secrets
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+
+
+class StartupError(Exception):
+    """The site cannot start; the message tells the operator why."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The flags of `turnery serve`."""
+
+    host: str = "127.0.0.1"
+    port: int = 8000
+    data: Path = Path("data")
+    games: tuple[Path, ...] = ()
+    database: str | None = field(default=None, repr=False)
+    redis: str | None = field(default=None, repr=False)
+    workers: int = 1
+    rate_limits: bool = True
+    public_url: str | None = None
+    trusted_proxies: int = 0
+    forum_url: str | None = None
+    metrics: str | None = None
+    log_level: str = "info"
+    secret_key: str = field(default="", repr=False)
+
+    @property
+    def database_url(self) -> str:
+        return self.database or f"sqlite:///{self.data.resolve() / 'turnery.sqlite3'}"
+
+    @property
+    def secure(self) -> bool:
+        return (self.public_url or "").startswith("https://")
+
+
+def stored_secret_key(folder: Path) -> str:
+    """The key in the data folder, generated at first use and readable by its owner only."""
+    path = folder / "secret_key"
+    if not path.exists():
+        with tempfile.NamedTemporaryFile("w", dir=folder) as draft:
+            draft.write(secrets.token_hex(32))
+            draft.flush()
+            os.fsync(draft.fileno())
+            try:
+                os.link(draft.name, path)  # all or nothing, even if two processes start at once
+            except FileExistsError:
+                return stored_secret_key(folder)
+    key = path.read_text(encoding="utf-8").strip()
+    if not key:
+        raise StartupError(f"{path} is empty. Delete it, and a new key will be generated.")
+    return key

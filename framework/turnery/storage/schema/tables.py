@@ -1,0 +1,118 @@
+"""Game tables: their seats, moves, statistics, chat and failures. Times are epoch seconds."""
+
+import sqlalchemy as sa
+
+from turnery.storage.schema import JsonText, metadata
+from turnery.storage.schema.accounts import users
+
+# One row. `uptime` counts the seconds during which some worker was serving: the clocks' time.
+site = sa.Table(
+    "site",
+    metadata,
+    sa.Column("id", sa.String(32), primary_key=True),
+    sa.Column("uptime", sa.Double, nullable=False),
+    sa.Column("beat_at", sa.Double, nullable=False),
+)
+
+# An ordinary move leaves this row alone; `revision` counts every other kind of change.
+tables = sa.Table(
+    "tables",
+    metadata,
+    sa.Column("id", sa.String(16), primary_key=True),
+    sa.Column("game", sa.Text, nullable=False),
+    sa.Column("status", sa.String(16), nullable=False),
+    sa.Column("revision", sa.Integer, nullable=False),
+    sa.Column("players", sa.Integer, nullable=False),
+    sa.Column("options", JsonText, nullable=False),
+    sa.Column("private", sa.Boolean, nullable=False),
+    sa.Column("spectators", sa.Boolean, nullable=False),
+    sa.Column("host", sa.Integer, sa.ForeignKey(users.c.id), nullable=False),
+    sa.Column("setup", JsonText),
+    sa.Column("result", JsonText),
+    sa.Column("end_reason", sa.String(16)),
+    sa.Column("rematch", sa.String(16)),
+    sa.Column("rematch_of", sa.String(16)),
+    sa.Column("created_at", sa.Double, nullable=False),
+    sa.Column("started_at", sa.Double),
+    sa.Column("ended_at", sa.Double),
+    sa.Index(None, "status", "created_at"),
+)
+
+# A bot has no user. `ended_at` repeats the table's, so one index finds a user's games.
+seats = sa.Table(
+    "seats",
+    metadata,
+    sa.Column("table_id", sa.String(16), sa.ForeignKey(tables.c.id), primary_key=True),
+    sa.Column("seat", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("user_id", sa.Integer, sa.ForeignKey(users.c.id)),
+    sa.Column("has_left", sa.Boolean, nullable=False, default=False),
+    sa.Column("wants_abandon", sa.Boolean, nullable=False, default=False),
+    sa.Column("ended_at", sa.Double),
+    sa.Column("score", sa.Double),
+    sa.Column("rank", sa.Integer),
+    sa.Column("won", sa.Boolean),
+    sa.Index(None, "user_id", "ended_at"),
+)
+
+# The newest row of a table is the whole truth about its game: state, turn and clocks.
+# No foreign key, because checking it would lock the table's row on every move.
+moves = sa.Table(
+    "moves",
+    metadata,
+    sa.Column("table_id", sa.String(16), primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("kind", sa.String(16), nullable=False),
+    sa.Column("seat", sa.Integer),
+    sa.Column("action_id", sa.Text),
+    sa.Column("at", sa.Double, nullable=False),
+    sa.Column("uptime", sa.Double, nullable=False),
+    sa.Column("automatic_next", sa.Boolean, nullable=False),
+    sa.Column("turn", JsonText, nullable=False),
+    sa.Column("step", JsonText, nullable=False),
+    sa.Index(
+        None,
+        "table_id",
+        "seat",
+        "action_id",
+        unique=True,
+        sqlite_where=sa.text("action_id IS NOT NULL"),
+        postgresql_where=sa.text("action_id IS NOT NULL"),
+    ),
+)
+
+# Seat 0 is the table itself. `common` marks the site's own statistics, whose ids a game may reuse.
+statistics = sa.Table(
+    "statistics",
+    metadata,
+    sa.Column("table_id", sa.String(16), sa.ForeignKey(tables.c.id), primary_key=True),
+    sa.Column("seat", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("common", sa.Boolean, primary_key=True),
+    sa.Column("stat_id", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("value", sa.Double, nullable=False),
+)
+
+chat = sa.Table(
+    "chat",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("table_id", sa.String(16), sa.ForeignKey(tables.c.id), nullable=False),
+    sa.Column("channel", sa.String(16), nullable=False),
+    sa.Column("user_id", sa.Integer, sa.ForeignKey(users.c.id), nullable=False),
+    sa.Column("text", sa.Text, nullable=False),
+    sa.Column("at", sa.Double, nullable=False),
+    sa.Index(None, "table_id", "channel", "id"),
+)
+
+failures = sa.Table(
+    "failures",
+    metadata,
+    sa.Column("id", sa.Integer, primary_key=True),
+    sa.Column("table_id", sa.String(16), nullable=False),
+    sa.Column("game", sa.Text, nullable=False),
+    sa.Column("version", sa.Integer, nullable=False),
+    sa.Column("seat", sa.Integer),
+    sa.Column("action", JsonText, nullable=False),
+    sa.Column("args", JsonText),
+    sa.Column("traceback", JsonText, nullable=False),
+    sa.Column("at", sa.Double, nullable=False),
+)

@@ -1,0 +1,1 @@
+"""The website: pages, the JSON API and sockets."""

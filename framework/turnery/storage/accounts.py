@@ -1,0 +1,211 @@
+"""Reads and writes users, logins and preferences."""
+
+import time
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, fields
+from typing import Any
+
+from sqlalchemy import bindparam, delete, func, insert, or_, select, update
+from sqlalchemy.exc import IntegrityError
+
+from turnery.engine.text import _
+from turnery.storage.database import Database
+from turnery.storage.schema.accounts import logins, preferences, users
+from turnery.storage.upsert import upsert
+
+LARGEST_ID = 2**31 - 1
+
+
+class NameTaken(Exception):
+    """A registered user already has this name."""
+
+
+@dataclass(frozen=True, slots=True)
+class User:
+    """A guest or a registered user."""
+
+    id: int
+    name: str
+    is_guest: bool
+    role: str
+    banned: bool
+    deleted: bool
+    language: str | None
+    created_at: float
+
+    @property
+    def is_admin(self) -> bool:
+        return self.role == "admin"
+
+    @property
+    def display_name(self) -> str:
+        return _("Former player") if self.deleted else self.name
+
+
+@dataclass(frozen=True, slots=True)
+class Login:
+    """One browser or token that speaks for a user."""
+
+    id: int
+    user: User
+    kind: str
+
+
+@dataclass(frozen=True, slots=True)
+class ApiToken:
+    """What is left to show of an API token once it has been handed out."""
+
+    id: int
+    label: str
+    created_at: float
+
+
+USER_COLUMNS = [users.c[field.name] for field in fields(User)]
+_LIVE_LOGINS = (
+    select(logins.c.id.label("login"), logins.c.kind, *USER_COLUMNS)
+    .join_from(logins, users)
+    .where(~users.c.banned, ~users.c.deleted)
+    .where(or_(logins.c.expires_at.is_(None), logins.c.expires_at > bindparam("now")))
+)
+_LOGIN_BY_HASH = _LIVE_LOGINS.where(logins.c.token_hash == bindparam("hash"))
+_LOGIN_BY_ID = _LIVE_LOGINS.where(logins.c.id == bindparam("login_id"))
+
+
+def name_key(name: str) -> str:
+    """The form in which two names count as the same."""
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(char for char in " ".join(folded.split()) if char.isprintable())
+
+
+class AccountStore:
+    """The queries behind accounts. It checks nothing: `Accounts` has the rules."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add_user(self, name: str, password_hash: str | None = None, role: str = "player") -> User:
+        """Adds a registered user or, without a password, a guest."""
+        query = insert(users).values(
+            name=name,
+            name_key=name_key(name) if password_hash else None,
+            password_hash=password_hash,
+            is_guest=password_hash is None,
+            role=role,
+            created_at=time.time(),
+        )
+        try:
+            with self._database.write() as conn:
+                return User(*conn.execute(query.returning(*USER_COLUMNS)).one())
+        except IntegrityError:
+            raise NameTaken(name) from None
+
+    def change_user(self, user_id: int, **values: Any) -> None:
+        try:
+            with self._database.write() as conn:
+                conn.execute(update(users).where(users.c.id == user_id).values(**values))
+        except IntegrityError:
+            raise NameTaken(values.get("name")) from None
+
+    def erase_user(self, user_id: int) -> None:
+        """Forgets all that is personal. The row stays, because seats and results refer to it."""
+        blank = {"name": "", "name_key": None, "password_hash": None, "language": None}
+        erase = update(users).values(deleted=True, role="player", **blank)
+        with self._database.write() as conn:
+            conn.execute(erase.where(users.c.id == user_id))
+            conn.execute(delete(preferences).where(preferences.c.user_id == user_id))
+
+    def users(self, ids: Iterable[int]) -> dict[int, User]:
+        wanted = {user_id for user_id in ids if 0 < user_id <= LARGEST_ID}
+        if not wanted:
+            return {}
+        with self._database.read() as conn:
+            rows = conn.execute(select(*USER_COLUMNS).where(users.c.id.in_(wanted)))
+            return {row.id: User(*row) for row in rows}
+
+    def named(self, name: str) -> User | None:
+        """The registered user of that name, in any letter case."""
+        query = select(*USER_COLUMNS).where(users.c.name_key == name_key(name))
+        with self._database.read() as conn:
+            row = conn.execute(query).first()
+        return User(*row) if row else None
+
+    def search(self, text: str, limit: int) -> list[User]:
+        """The newest users whose name contains the text."""
+        query = select(*USER_COLUMNS).where(~users.c.deleted)
+        if key := name_key(text):
+            query = query.where(
+                users.c.name_key.contains(key, autoescape=True)
+                | users.c.name.icontains(key, autoescape=True)
+            )
+        with self._database.read() as conn:
+            rows = conn.execute(query.order_by(users.c.id.desc()).limit(limit))
+            return [User(*row) for row in rows]
+
+    def count_admins(self) -> int:
+        query = select(func.count()).where(users.c.role == "admin", ~users.c.banned)
+        with self._database.read() as conn:
+            return int(conn.execute(query).scalar_one())
+
+    def password_hash(self, user_id: int) -> str | None:
+        with self._database.read() as conn:
+            found: str | None = conn.scalar(
+                select(users.c.password_hash).where(users.c.id == user_id)
+            )
+        return found
+
+    def add_login(
+        self, user_id: int, token_hash: str, kind: str, label: str, lifetime: float | None
+    ) -> None:
+        now = time.time()
+        row = {"user_id": user_id, "token_hash": token_hash, "kind": kind, "label": label}
+        expires_at = now + lifetime if lifetime else None
+        with self._database.write() as conn:
+            conn.execute(
+                delete(logins).where(logins.c.user_id == user_id, logins.c.expires_at < now)
+            )
+            conn.execute(insert(logins).values(created_at=now, expires_at=expires_at, **row))
+
+    def login(self, token_hash: str) -> Login | None:
+        with self._database.read() as conn:
+            row = conn.execute(_LOGIN_BY_HASH, {"hash": token_hash, "now": time.time()}).first()
+        return Login(row[0], User(*row[2:]), row[1]) if row else None
+
+    def is_live(self, login_id: int) -> bool:
+        with self._database.read() as conn:
+            found = conn.execute(_LOGIN_BY_ID, {"login_id": login_id, "now": time.time()})
+            return found.first() is not None
+
+    def api_tokens(self, user_id: int) -> list[ApiToken]:
+        query = (
+            select(logins.c.id, logins.c.label, logins.c.created_at)
+            .where(logins.c.user_id == user_id, logins.c.kind == "api")
+            .order_by(logins.c.id)
+        )
+        with self._database.read() as conn:
+            return [ApiToken(*row) for row in conn.execute(query)]
+
+    def end_logins(
+        self, user_id: int, only: int | None = None, keep: int | None = None
+    ) -> list[int]:
+        """Removes a user's logins, and gives their ids."""
+        query = delete(logins).where(logins.c.user_id == user_id)
+        if only is not None:
+            query = query.where(logins.c.id == (only if only <= LARGEST_ID else 0))
+        if keep is not None:
+            query = query.where(logins.c.id != keep)
+        with self._database.write() as conn:
+            return list(conn.scalars(query.returning(logins.c.id)))
+
+    def preferences(self, user_id: int, game: str) -> dict[int, int]:
+        query = select(preferences.c.preference, preferences.c.value).where(
+            preferences.c.user_id == user_id, preferences.c.game == game
+        )
+        with self._database.read() as conn:
+            return {row.preference: row.value for row in conn.execute(query)}
+
+    def set_preference(self, user_id: int, game: str, preference: int, value: int) -> None:
+        with self._database.write() as conn:
+            upsert(
+                conn, preferences, user_id=user_id, game=game, preference=preference, value=value
+            )

@@ -1,0 +1,124 @@
+"""The `act_` methods of a state: their settings, and the checking of their arguments."""
+
+import inspect
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, TypeVar, get_type_hints
+
+from turnery.engine.choices import Choice
+from turnery.engine.codec import Codec, Mismatch, PieceIds, codec_for
+from turnery.engine.errors import Refusal, RulesError
+from turnery.engine.moves import ACTION_PREFIX
+from turnery.engine.player import Player
+from turnery.engine.random import Random
+from turnery.engine.text import _
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class _NoPieces(PieceIds):
+    def name(self, piece: Any) -> None:
+        raise RulesError("a Piece cannot be an action's argument: name it by its place")
+
+
+_NO_PIECES = _NoPieces(Random(""))
+
+
+@dataclass(frozen=True)
+class _Settings:
+    label: str | None = None
+    confirm: bool = False
+    undo: bool = False
+
+
+def action(
+    label: str | None = None, *, confirm: bool = False, undo: bool = False
+) -> Callable[[F], F]:
+    """Settings of an `act_` method.
+
+    `label` is the text of its button, and may name its arguments in braces. With `confirm`, a move
+    chosen on the board waits for that button. With `undo`, the player may take the move back
+    unless the engine vetoes it.
+    """
+    if callable(label):
+        raise RulesError("@action needs brackets, as in @action(undo=True)")
+
+    def decorate(method: F) -> F:
+        vars(method)["turnery_settings"] = _Settings(label, confirm, undo)
+        return method
+
+    return decorate
+
+
+class Action:
+    """One `act_` method."""
+
+    def __init__(self, method: Callable[..., Any]) -> None:
+        self.method = method
+        self.method_name = method.__name__
+        self.name = method.__name__.removeprefix(ACTION_PREFIX)
+        settings: _Settings = getattr(method, "turnery_settings", _Settings())
+        self.label, self.confirm, self.undo = settings.label, settings.confirm, settings.undo
+        names = list(inspect.signature(method).parameters)
+        if len(names) < 2:
+            raise RulesError(f"{method.__qualname__} must start with (self, player)")
+        hints = get_type_hints(method)
+        self.params: dict[str, Codec] = {}
+        for name in names[2:]:
+            if name not in hints:
+                raise RulesError(f"{method.__qualname__}: annotate {name}, as in `{name}: int`")
+            try:
+                self.params[name] = codec_for(hints[name])
+            except RulesError as error:
+                raise RulesError(f"{method.__qualname__}, argument {name}: {error}") from None
+
+    def decode(self, args: Any, players: Sequence[Player]) -> dict[str, Any]:
+        """A client's arguments as the values that the method takes."""
+        if type(args) is not dict:
+            raise Refusal("malformed", _("The arguments must be an object"))
+        values = {}
+        for name, codec in self.params.items():
+            if name not in args:
+                raise Refusal("malformed", _("The argument {name} is missing", name=name))
+            try:
+                values[name] = codec.decode(args[name], players)
+            except Mismatch as error:
+                text = _("The argument {name} must be: {kind}", name=name, kind=error.expected)
+                raise Refusal("malformed", text) from None
+        if len(args) != len(values):
+            stray = ascii(next(name for name in args if name not in values))[:40]
+            raise Refusal("malformed", _("There is no argument {name}", name=stray))
+        return values
+
+    def encode(self, args: dict[str, Any]) -> dict[str, Any]:
+        """A move's arguments as JSON, ready to send; lazy choices stay lazy."""
+        if args.keys() != self.params.keys():
+            raise RulesError(
+                f"{self.method.__qualname__} takes ({', '.join(self.params)}), "
+                f"but a move gives it ({', '.join(args)})"
+            )
+        data = {}
+        for name, codec in self.params.items():
+            value = args[name]
+            data[name] = value if type(value) in codec.scalars else self._encoded(name, value)
+        return data
+
+    def _encoded(self, name: str, value: Any) -> Any:
+        if isinstance(value, Choice):
+            return value.describe(lambda item: self._encoded(name, item))
+        try:
+            return self.params[name].encode(value, _NO_PIECES)
+        except Mismatch as error:
+            raise RulesError(f"a move for {self.method.__qualname__}, {name}: {error}") from None
+
+
+@cache
+def actions_of(state: type) -> dict[str, Action]:
+    """A state's actions by name, in the order in which they are written."""
+    names = [name for parent in reversed(state.__mro__) for name in vars(parent)]
+    return {
+        name.removeprefix(ACTION_PREFIX): Action(getattr(state, name))
+        for name in names
+        if name.startswith(ACTION_PREFIX)
+    }

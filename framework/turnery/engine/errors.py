@@ -1,0 +1,35 @@
+"""The ways in which a move fails."""
+
+from turnery.engine.text import Message, format_message, to_message
+
+
+class UserError(Exception):
+    """Raised by an action to refuse the move. The player reads the text; nothing changes."""
+
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self.text = text
+
+
+class Refusal(Exception):
+    """A request that was turned down: a `code` for programs and a `message` for people."""
+
+    def __init__(self, code: str, text: str | Message) -> None:
+        self.code = code
+        self.message = to_message(text) if isinstance(text, str) else text
+        super().__init__(code, self.message)
+
+    def __str__(self) -> str:
+        return format_message(self.message)
+
+
+class RulesError(Exception):
+    """A game uses the framework wrongly. The text tells its author what to change."""
+
+
+class StuckError(RulesError):
+    """The game has reached a point from which it cannot go on."""
+
+
+class GameFault(Exception):
+    """A game's code failed and the table is as it was. `__cause__` is the original error."""

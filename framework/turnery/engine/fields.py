@@ -1,0 +1,132 @@
+"""The declared fields of a game or player class, and how an instance is saved and loaded."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import Annotated, Any, ClassVar, get_args, get_origin, get_type_hints
+
+from turnery.engine.codec import Codec, Mismatch, PieceIds, codec_for
+from turnery.engine.errors import RulesError
+from turnery.engine.game import Game
+from turnery.engine.marks import Audience
+from turnery.engine.player import Player
+
+_GAME_OWN = frozenset(
+    {"players", "options", "random", "stats", "notify", "active_player", "victory", "_turn"}
+)
+_GAME_RESERVED = _GAME_OWN | {"seat", "state", "args", "active", "progression", *dir(Game)}
+_PLAYER_OWN = frozenset({"seat"})
+_PLAYER_RESERVED = _PLAYER_OWN | {"name", "color"}
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    name: str
+    audience: Audience
+    codec: Codec
+
+
+def _unmarked(annotation: Any) -> tuple[Any, Audience]:
+    if get_origin(annotation) is Annotated:
+        inner, *marks = get_args(annotation)
+        return inner, next((m for m in marks if isinstance(m, Audience)), Audience.NOBODY)
+    return annotation, Audience.NOBODY
+
+
+class Layout:
+    """What a class stores, and which of its properties viewers get."""
+
+    def __init__(self, kind: type) -> None:
+        self.kind = kind
+        self._is_game = issubclass(kind, Game)
+        self._own = _GAME_OWN if self._is_game else _PLAYER_OWN
+        self.fields = tuple(
+            self._field(name, hint)
+            for name, hint in get_type_hints(kind, include_extras=True).items()
+            if hint is not ClassVar and get_origin(hint) is not ClassVar
+        )
+        self.properties = self._marked_properties()
+        self.hidden = tuple(f for f in self.fields if f.audience is not Audience.EVERYONE)
+        self._attribute_count = len(self._own) + len(self.fields)
+        self._plan = tuple((f.name, f.codec.scalars, f) for f in self.fields)
+
+    def _admit(self, name: str, audience: Audience) -> None:
+        where = f"{self.kind.__name__}.{name}"
+        if name in (_GAME_RESERVED if self._is_game else _PLAYER_RESERVED):
+            raise RulesError(f"{where}: the framework uses this name; choose another")
+        if self._is_game and audience is Audience.OWNER:
+            raise RulesError(f"{where}: Private needs an owner; move it to the player class")
+
+    def _field(self, name: str, hint: Any) -> Field:
+        annotation, audience = _unmarked(hint)
+        self._admit(name, audience)
+        try:
+            return Field(name, audience, codec_for(annotation))
+        except RulesError as error:
+            raise RulesError(f"{self.kind.__name__}.{name}: {error}") from None
+
+    def _marked_properties(self) -> dict[str, Audience]:
+        marked = {}
+        for name in dir(self.kind):
+            member = getattr(self.kind, name, None)
+            if isinstance(member, property):
+                hints = get_type_hints(member.fget, include_extras=True)
+                audience = _unmarked(hints.get("return"))[1]
+                if audience is not Audience.NOBODY:
+                    self._admit(name, audience)
+                    marked[name] = audience
+        return marked
+
+    def load(self, target: Any, data: dict[str, Any], players: Sequence[Player]) -> None:
+        """Fill `target` from `data`. A field that `data` lacks takes its default."""
+        for field in self.fields:
+            name = field.name
+            if name in data:
+                try:
+                    setattr(target, name, field.codec.decode(data[name], players))
+                except Mismatch as error:
+                    raise RulesError(
+                        f"the stored {self.kind.__name__}.{name} no longer fits ({error}): "
+                        "raise the game's `version` and convert it in `migrate`"
+                    ) from None
+            elif hasattr(self.kind, name):
+                setattr(target, name, copy.deepcopy(getattr(self.kind, name)))
+            elif field.codec.blank:
+                setattr(target, name, field.codec.blank())
+
+    def save(self, source: Any, ids: PieceIds) -> dict[str, Any]:
+        """The fields of `source` as JSON that shares nothing mutable with it."""
+        values = source.__dict__
+        if len(values) != self._attribute_count:
+            self.check_attributes(source)
+        data = {}
+        for name, scalars, field in self._plan:
+            value = values[name]
+            if type(value) not in scalars:
+                ids.in_public = field.audience is Audience.EVERYONE
+                try:
+                    value = field.codec.encode(value, ids)
+                except Mismatch as error:
+                    raise RulesError(f"{self.kind.__name__}.{name}: {error}") from None
+            data[name] = value
+        return data
+
+    def check_attributes(self, source: Any) -> None:
+        """Fail unless `source` has its declared fields and nothing else."""
+        declared = {field.name for field in self.fields}
+        for name in sorted(vars(source).keys() - declared - self._own):
+            raise RulesError(
+                f"{self.kind.__name__}.{name} would not be saved: declare it in the class, "
+                f"as in `{name}: Public[int] = 0`"
+            )
+        for name in sorted(declared - vars(source).keys()):
+            raise RulesError(
+                f"{self.kind.__name__}.{name} has no value: give it a default, "
+                "or set it in setup_new_game"
+            )
+
+
+@cache
+def layout_of(kind: type) -> Layout:
+    return Layout(kind)

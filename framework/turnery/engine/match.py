@@ -1,0 +1,327 @@
+"""The engine's one entrance: pages, bots, stand-ins, replays and tests all play through it."""
+
+from collections.abc import Callable
+from itertools import islice
+from typing import Any
+
+from turnery.engine.actions import Action, actions_of
+from turnery.engine.choices import Chance
+from turnery.engine.errors import GameFault, Refusal, RulesError, UserError
+from turnery.engine.game import Game
+from turnery.engine.moves import Move
+from turnery.engine.notify import export, resolve
+from turnery.engine.position import Position, Saved
+from turnery.engine.results import result_of
+from turnery.engine.setup import Rules, Setup
+from turnery.engine.states import Next
+from turnery.engine.step import Step
+from turnery.engine.text import PLACEHOLDER, Message, _, to_message
+from turnery.engine.undo import SecretWatch, has_secrets
+from turnery.engine.visibility import view_of
+
+__all__ = ["Match", "Rules", "Setup", "Step"]
+
+MOST_LISTED_MOVES = 1000
+
+
+class Match:
+    """One game in progress. Each change is a transaction: it gives a `Step`, or has no effect."""
+
+    def __init__(self, rules: Rules, setup: Setup, state: Saved | None, version: int) -> None:
+        self.rules = rules
+        self.setup = setup
+        self.version = version
+        self.state: Saved = state or {}
+        try:
+            self.position = Position(rules, setup, state)
+        except Exception as error:
+            raise _fault("loading", error) from error
+
+    @classmethod
+    def start(cls, rules: Rules, setup: Setup) -> tuple["Match", Step]:
+        match = cls(rules, setup, None, 0)
+        return match, match._transact("start", None, match.position.flow.start)
+
+    @classmethod
+    def load(cls, rules: Rules, setup: Setup, state: Saved, version: int) -> "Match":
+        return cls(rules, setup, state, version)
+
+    @property
+    def finished(self) -> bool:
+        return self.position.turn.finished
+
+    @property
+    def active(self) -> tuple[int, ...]:
+        return tuple(sorted(self.position.turn.prompts))
+
+    @property
+    def left(self) -> tuple[int, ...]:
+        return tuple(player.seat for player in self.position.game.players if player.zombie)
+
+    @property
+    def due_stand_in(self) -> int | None:
+        """An active seat whose player has left."""
+        players = self.position.game.players
+        return next((seat for seat in self.active if players[seat - 1].zombie), None)
+
+    def prompt(self, seat: int | None) -> str | None:
+        """Names the decision that `seat` faces."""
+        version = self.position.turn.prompts.get(seat or 0)
+        return None if version is None else str(version)
+
+    def state_name(self, seat: int | None = None) -> str:
+        return self.position.state_name(seat)
+
+    def view(self, seat: int | None, reveals: bool = True) -> dict[str, Any]:
+        return view_of(self.position, seat, reveals)
+
+    def description(self, seat: int | None, reveals: bool = True) -> Message | None:
+        """What the status bar tells `seat`; None during a pause."""
+        position, turn = self.position, self.position.turn
+        if not turn.state:
+            return None
+        if seat is not None and self._can_act(seat):
+            text = position.flow.state_of(seat).description_my_turn
+        else:
+            text = position.flow.state(turn.state).description
+        message = to_message(text, export)
+        named = PLACEHOLDER.findall(message["$text"])
+        args: dict[str, Any] = {}
+        if "you" in named:
+            args["you"] = {"$player": seat, "you": True}
+        if "actplayer" in named:
+            args["actplayer"] = {"$player": min(turn.prompts, default=1)}
+        if len(args) < len(named):
+            given = position.state_args(seat)
+            args |= {name: export(given[name]) for name in named if name in given}
+        message["args"] = message.get("args", {}) | args
+        shown: Message = resolve(message, seat, reveals)
+        return shown
+
+    def _can_act(self, seat: int) -> bool:
+        position = self.position
+        return seat in position.turn.prompts and not position.game.players[seat - 1].zombie
+
+    def _actions(self, seat: int) -> dict[str, Action]:
+        return actions_of(type(self.position.flow.state_of(seat)))
+
+    def _action_for(self, seat: int, move: Move) -> Action:
+        try:
+            return self._actions(seat)[move.action]
+        except KeyError:
+            raise RulesError(
+                f"{self.state_name(seat)} offers {move.method}, which is not one of its act_ methods"
+            ) from None
+
+    def _legal(self, seat: int | None) -> list[tuple[Action, Move]]:
+        if seat is None or not self._can_act(seat):
+            return []
+        offered = self.position.flow.offered(seat)
+        return [(self._action_for(seat, move), move) for move in offered if move.is_legal()]
+
+    def actions(self, seat: int | None) -> dict[str, dict[str, Any]]:
+        """How the page presents each action of the seat's state."""
+        if seat is None or not self._can_act(seat):
+            return {}
+        return {
+            name: {
+                "params": list(action.params),
+                "label": to_message(action.label) if action.label else None,
+                "confirm": action.confirm,
+            }
+            for name, action in self._actions(seat).items()
+        }
+
+    def offers(self, seat: int | None) -> list[dict[str, Any]]:
+        """The seat's legal moves, with lazy choices left as declared."""
+        return [{"action": a.name, "args": a.encode(move.args)} for a, move in self._legal(seat)]
+
+    def moves(self, seat: int | None, limit: int = MOST_LISTED_MOVES) -> list[dict[str, Any]]:
+        """The seat's legal moves, each ready to send. Of too many, each offer keeps a share."""
+        legal = self._legal(seat)
+        listed: list[dict[str, Any]] = []
+        for index, (action, move) in enumerate(legal[:limit]):
+            room = max(1, limit - len(listed) - (len(legal) - index - 1))
+            for args in islice(move.expanded(), room):
+                listed.append({"action": action.name, "args": action.encode(args)})
+        return listed
+
+    def random_move(self, seat: int, chance: Chance) -> tuple[str, dict[str, Any]]:
+        """The action and arguments of some legal move of an active seat, without listing all."""
+        offered = self.position.flow.offered(seat)
+        while not (move := offered[chance.randint(0, len(offered) - 1)]).is_legal():
+            if not any(map(Move.is_legal, offered)):
+                raise RulesError(f"seat {seat} cannot move in {self.state_name(seat)}")
+        action = self._action_for(seat, move)
+        return action.name, action.encode(move.settled(chance))
+
+    def result(self) -> list[dict[str, Any]]:
+        return result_of(self.position.game, self.rules)
+
+    def statistics(self) -> dict[int, dict[int, Any]]:
+        """Values by id, for the table (0) and each seat. They may tell secrets until the end."""
+        return {
+            seat: {int(stat_id): value for stat_id, value in values.items()}
+            for seat, values in enumerate(self.state["stats"])
+        }
+
+    def _admit(self, seat: int | None) -> int:
+        players = self.position.game.players
+        if seat is None or not 1 <= seat <= len(players):
+            raise Refusal("spectator", _("Spectators cannot play"))
+        if self.position.turn.finished:
+            raise Refusal("finished", _("The game is over"))
+        if players[seat - 1].zombie:
+            raise Refusal("seat_left", _("You have left this game"))
+        return seat
+
+    def act(self, seat: int | None, action: Any, args: Any, prompt: str | None = None) -> Step:
+        """Play a move. With `prompt`, it must answer the decision that the seat faces now."""
+        seat = self._admit(seat)
+        if seat not in self.position.turn.prompts:
+            raise Refusal("not_your_turn", _("It is not your turn"))
+        if prompt is not None and prompt != self.prompt(seat):
+            raise Refusal("stale", _("The table has changed since you chose that move"))
+        try:
+            chosen = self._actions(seat).get(action) if isinstance(action, str) else None
+            if chosen is None:
+                raise Refusal("unknown_action", _("That action is not possible now"))
+            values = chosen.decode(args, self.position.game.players)
+            self._require_legal(seat, chosen, values)
+        except Refusal:
+            raise
+        except Exception as error:
+            raise _fault(f"checking a move in {self.state_name(seat)}", error) from error
+        return self._transact("act", seat, lambda: self._perform(seat, chosen, values, chosen.undo))
+
+    def _require_legal(self, seat: int, action: Action, values: dict[str, Any]) -> None:
+        offered, method = self.position.flow.offered(seat), action.method_name
+        for move in offered:
+            if move.args == values and move.method == method and move.reason is None:
+                return
+        matching = [move for move in offered if move.method == method and move.covers(values)]
+        for move in matching:
+            if move.reason is None:
+                action.encode(move.args)  # fails if the move leaves an argument open
+                return
+        reason = matching[0].reason if matching else None
+        text = resolve(to_message(reason or _("That move is not allowed"), export), seat)
+        raise Refusal("illegal", text)
+
+    def _perform(
+        self, seat: int, action: Action, values: dict[str, Any], undoable: bool
+    ) -> tuple[str, dict[str, Any]]:
+        position = self.position
+        turn, player, flow = position.turn, position.game.players[seat - 1], position.flow
+        args = action.encode(values)
+
+        def play() -> None:
+            target = action.method(flow.state_of(seat), player, **values)
+            flow.follow(player, target, action.method.__qualname__)
+
+        if undoable:
+            turn.undo = (seat, self.version)
+        if undoable and has_secrets(position, self.state):
+            with (watch := SecretWatch(position, player)):
+                play()
+            if turn.undo and watch.revealed():
+                turn.undo = None
+        else:
+            play()
+        if turn.finished or position.game.random.counter != self.state["random"]:
+            turn.undo = None
+        return action.name, args
+
+    def stand_in(self, seat: int) -> Step:
+        """Make the stand-in's move for an active seat."""
+        if seat not in self.position.turn.prompts:
+            raise Refusal("not_your_turn", _("It is not your turn"))
+
+        def play() -> tuple[str, dict[str, Any]]:
+            game, where = self.position.game, f"{self.state_name(seat)}.zombie"
+            move = self.position.flow.state_of(seat).zombie(game.players[seat - 1])
+            if not isinstance(move, Move):
+                raise RulesError(f"{where} must return a move(...), not {move!r}")
+            action = self._action_for(seat, move)
+            values = action.decode(action.encode(move.settled(game.random)), game.players)
+            try:
+                self._require_legal(seat, action, values)
+                return self._perform(seat, action, values, undoable=False)
+            except (Refusal, UserError) as refusal:
+                raise RulesError(f"{where} chose {move!r}, which is refused: {refusal}") from None
+
+        return self._transact("stand_in", seat, play)
+
+    def leave(self, seat: int | None) -> Step:
+        """Give the seat to a stand-in for the rest of the game."""
+        game = self.position.game
+        player = game.players[self._admit(seat) - 1]
+
+        def vacate() -> None:
+            player.zombie = True
+            game.notify.all("left", _("{player} leaves, and a stand-in plays on"), player=player)
+
+        return self._transact("leave", seat, vacate)
+
+    def can_undo(self, seat: int | None) -> bool:
+        undo = self.position.turn.undo
+        return undo is not None and undo[0] == seat
+
+    def undo(self, seat: int | None, load_state: Callable[[int], Saved]) -> Step:
+        """Take back the seat's last move, as a new version. `load_state` gives a stored state."""
+        seat, now = self._admit(seat), self.position.turn
+        if now.undo is None or now.undo[0] != seat:
+            raise Refusal("no_undo", _("There is no move that you may take back"))
+        earlier = load_state(now.undo[1])
+
+        def restore() -> None:
+            position = self.position = Position(self.rules, self.setup, earlier)
+            prompts = position.turn.prompts
+            for other, prompt in prompts.items():
+                if now.prompts.get(other) != prompt or other == seat:
+                    prompts[other] = self.version + 1
+            text = _("{player} takes back a move")
+            position.game.notify.all("undo", text, player=position.game.players[seat - 1])
+
+        return self._transact("undo", seat, restore)
+
+    def edit(self, change: Callable[[Any], Next]) -> Step:
+        """Let `change` alter the game, for tests and the studio. It may return a state to enter."""
+
+        def apply() -> None:
+            target = change(self.position.game)
+            if target is None:
+                self.position.flow.resume()
+            else:
+                self.position.flow.jump(target)
+
+        return self._transact("debug", None, apply)
+
+    def _transact(
+        self, kind: str, seat: int | None, change: Callable[[], tuple[str, dict[str, Any]] | None]
+    ) -> Step:
+        game: Game[Any] = self.position.game
+        turn = self.position.turn
+        turn.version, turn.undo, turn.extra_time = self.version + 1, None, {}
+        game.notify._sent, game.notify._frames = [], []
+        game.random.counter = self.state.get("random", 0)
+        try:
+            action, args = change() or (None, {})
+            state = self.position.save()
+        except BaseException as error:
+            where = turn.state or "setup_new_game"
+            self.position = Position(self.rules, self.setup, self.state or None)
+            if isinstance(error, UserError):
+                raise Refusal("illegal", resolve(to_message(error.text, export), seat)) from None
+            if isinstance(error, Exception):
+                raise _fault(where, error) from error
+            raise
+        self.state, self.version = state, self.version + 1
+        notify, time = self.position.game.notify, self.position.turn.extra_time
+        return Step(
+            self.version, kind, seat, action, args, notify._sent, notify._frames, state, time
+        )
+
+
+def _fault(where: str, error: Exception) -> GameFault:
+    return GameFault(f"{where}: {type(error).__name__}: {error}")

@@ -1,0 +1,30 @@
+"""What one accepted change to a table leaves behind."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+
+@dataclass(slots=True)
+class Step:
+    """A change, its notifications and the state after it. It holds secrets: filter before showing."""
+
+    version: int
+    kind: str
+    """start, act, stand_in, leave, undo or debug."""
+    seat: int | None
+    action: str | None
+    args: dict[str, Any]
+    notifications: list[dict[str, Any]]
+    frames: list[dict[str, Any]]
+    """Pauses within the change: `{"state", "seconds", "after"}`, after that many notifications."""
+    state: dict[str, Any]
+    extra_time: dict[int, int | None] = field(default_factory=dict)
+
+    def to_json(self) -> dict[str, Any]:
+        data = {each.name: getattr(self, each.name) for each in fields(self)}
+        return data | {"extra_time": {str(seat): time for seat, time in self.extra_time.items()}}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Step":
+        extra_time = {int(seat): time for seat, time in data["extra_time"].items()}
+        return cls(**{**data, "extra_time": extra_time})

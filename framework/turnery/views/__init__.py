@@ -1,0 +1,1 @@
+"""What people see of a game: templates, stylesheets, sprites and translations."""

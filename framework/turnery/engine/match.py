@@ -1,6 +1,7 @@
 """The engine's one entrance: pages, bots, stand-ins, replays and tests all play through it."""
 
 from collections.abc import Callable
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -13,7 +14,7 @@ from turnery.engine.notify import export, resolve
 from turnery.engine.position import Position, Saved
 from turnery.engine.results import result_of
 from turnery.engine.setup import Rules, Setup
-from turnery.engine.states import Next
+from turnery.engine.states import GameEnd, Next
 from turnery.engine.step import Step
 from turnery.engine.text import PLACEHOLDER, Message, _, to_message
 from turnery.engine.undo import SecretWatch, has_secrets
@@ -32,8 +33,12 @@ class Match:
         self.setup = setup
         self.version = version
         self.state: Saved = state or {}
+
+    @cached_property
+    def position(self) -> Position:
+        """The live objects. `state` is the truth: they can be dropped and rebuilt at any time."""
         try:
-            self.position = Position(rules, setup, state)
+            return Position(self.rules, self.setup, self.state or None)
         except Exception as error:
             raise _fault("loading", error) from error
 
@@ -44,7 +49,16 @@ class Match:
 
     @classmethod
     def load(cls, rules: Rules, setup: Setup, state: Saved, version: int) -> "Match":
-        return cls(rules, setup, state, version)
+        match = cls(rules, setup, state, version)
+        match.position  # noqa: B018 - a state that cannot be loaded fails here, not later
+        return match
+
+    def fork(self) -> "Match":
+        """An independent copy. It is cheap: the copy takes over the live objects."""
+        twin = Match(self.rules, self.setup, self.state, self.version)
+        twin.position = self.position
+        del self.position
+        return twin
 
     @property
     def finished(self) -> bool:
@@ -263,6 +277,16 @@ class Match:
 
         return self._transact("leave", seat, vacate)
 
+    def end(self) -> Step:
+        """Finish now, with the scores as they stand and without running the game's code."""
+
+        def stop() -> None:
+            turn = self.position.turn
+            turn.state, turn.prompts, turn.private = GameEnd.__name__, {}, {}
+            turn.finished = True
+
+        return self._transact("end", None, stop)
+
     def can_undo(self, seat: int | None) -> bool:
         undo = self.position.turn.undo
         return undo is not None and undo[0] == seat
@@ -310,7 +334,7 @@ class Match:
             state = self.position.save()
         except BaseException as error:
             where = turn.state or "setup_new_game"
-            self.position = Position(self.rules, self.setup, self.state or None)
+            del self.position
             if isinstance(error, UserError):
                 raise Refusal("illegal", resolve(to_message(error.text, export), seat)) from None
             if isinstance(error, Exception):

@@ -14,9 +14,6 @@ from turnery.engine.text import _
 
 G = TypeVar("G", bound=Game[Any])
 
-Next: TypeAlias = type[Any] | None
-"""What an action returns: the class of the next state."""
-
 
 class State(Generic[G]):
     """What all states share. A state keeps nothing: data belongs in the game's fields."""
@@ -41,6 +38,10 @@ class State(Generic[G]):
         raise RulesError(
             f"{type(self).__name__}.{name} would not be saved: make it a field of the game"
         )
+
+
+Next: TypeAlias = type[State[Any]] | None
+"""What an action returns: the class of the next state."""
 
 
 class Decision(State[G]):

@@ -1,0 +1,107 @@
+"""Finds games: in the `turnery_games` namespace, by entry point, and in given folders."""
+
+import importlib.util
+import logging
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from importlib.metadata import entry_points
+from pathlib import Path
+
+from turnery.modules.module import GameModule, ModuleError
+
+NAMESPACE = "turnery_games"
+ENTRY_POINTS = "turnery.games"
+GAME_NAME = re.compile(r"[a-z][a-z0-9_]{0,39}")
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class _Source:
+    name: str
+    folder: Path | None
+    package: str | None = None
+
+    def load(self, fresh: bool = False) -> GameModule:
+        if not GAME_NAME.fullmatch(self.name):
+            raise ModuleError(
+                f"{self.name!r} cannot name a game: use up to 40 lower-case letters, digits and "
+                "underscores, starting with a letter"
+            )
+        if self.folder is None:
+            raise ModuleError(f"the entry point {self.name} names {self.package}, not a package")
+        return GameModule(self.name, self.folder, None if fresh else self.package)
+
+
+def _is_game(folder: Path) -> bool:
+    return (folder / "game.py").is_file()
+
+
+def _games_in(folder: Path) -> list[Path]:
+    """The folder itself, if it is a game; else the games directly inside it."""
+    folder = folder.resolve()
+    return [folder] if _is_game(folder) else sorted(filter(_is_game, folder.glob("*/")))
+
+
+def _package_folders(package: str) -> list[Path]:
+    try:
+        spec = importlib.util.find_spec(package)
+    except (ImportError, ValueError):
+        return []
+    return [Path(folder) for folder in (spec and spec.submodule_search_locations) or ()]
+
+
+def _installed() -> Iterator[_Source]:
+    for root in _package_folders(NAMESPACE):
+        for folder in _games_in(root):
+            yield _Source(folder.name, folder, f"{NAMESPACE}.{folder.name}")
+    for entry in entry_points(group=ENTRY_POINTS):
+        folder_found = next(filter(_is_game, _package_folders(entry.module)), None)
+        yield _Source(entry.name, folder_found and folder_found.resolve(), entry.module)
+
+
+def load_module(name_or_path: str | Path) -> GameModule:
+    """The installed game of that name, or the game in that folder, read afresh."""
+    path = Path(name_or_path)
+    if isinstance(name_or_path, str) and not _is_game(path):
+        for source in _installed():
+            if source.name == name_or_path:
+                return source.load()
+    folders = _games_in(path) if path.is_dir() else []
+    if len(folders) == 1:
+        return _Source(folders[0].name, folders[0]).load()
+    if folders:
+        names = ", ".join(folder.name for folder in folders)
+        raise ModuleError(f"{path} holds several games ({names}): name one")
+    names = ", ".join(sorted({source.name for source in _installed()})) or "none"
+    raise ModuleError(
+        f"{name_or_path} is neither a folder with a game.py nor an installed game ({names})"
+    )
+
+
+class Catalog:
+    """All the games of a site. One that fails to load is listed in `errors` and left out."""
+
+    def __init__(self, folders: Iterable[Path] = ()) -> None:
+        self.games: dict[str, GameModule] = {}
+        self.errors: dict[str, str] = {}
+        self.folders = tuple(map(Path, folders))
+        given = [_Source(game.name, game) for root in self.folders for game in _games_in(root)]
+        self._sources = {source.name: source for source in (*_installed(), *given)}
+        for name in sorted(self._sources):
+            self._load(name, fresh=False)
+
+    def reload(self, name: str) -> GameModule | None:
+        """Read a game's files again. If that fails, the loaded version stays and None is given."""
+        return self._load(name, fresh=True) if name in self._sources else None
+
+    def _load(self, name: str, fresh: bool) -> GameModule | None:
+        try:
+            module = self.games[name] = self._sources[name].load(fresh)
+        except ModuleError as error:
+            self.errors[name] = str(error)
+            log.error("The game %s does not load: %s", name, error)
+            return None
+        self.errors.pop(name, None)
+        return module

@@ -1,0 +1,111 @@
+"""One game: its folder, its classes and its configuration."""
+
+import random
+import secrets
+import traceback
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from turnery.config import ConfigError, load_game_config, resolve_options
+from turnery.engine.errors import RulesError
+from turnery.engine.game import Game
+from turnery.engine.setup import Rules, Setup
+from turnery.modules.importing import import_game_file
+
+Bot = Callable[[dict[str, Any], list[dict[str, Any]], random.Random], dict[str, Any]]
+
+
+class ModuleError(Exception):
+    """A game cannot be found or loaded. The text names the file, and the line if there is one."""
+
+
+class GameModule:
+    """A loaded game. To pick up changed files, load a new one."""
+
+    def __init__(self, name: str, folder: Path, package: str | None = None) -> None:
+        self.name = name
+        self.folder = folder
+        try:
+            config = load_game_config(folder)
+            self.info, self.stats = config.info, config.stats
+            self.options, self.preferences = config.options, config.preferences
+            self.warnings = config.warnings
+            self.code = import_game_file(folder, package)
+            self.rules = self._rules(_game_class(self.code))
+            self.bot = self._bot()
+        except ConfigError as error:
+            raise ModuleError(str(error)) from error
+        except Exception as error:
+            where = blame(error, folder) or folder / "game.py"
+            raise ModuleError(f"{where}: {type(error).__name__}: {error}") from error
+        self.material: Mapping[str, Any] = self.rules.game.material
+
+    def _rules(self, game: type[Game[Any]]) -> Rules:
+        scopes = {"table": self.stats.table, "player": self.stats.player}
+        return Rules(
+            game,
+            {scope: {s.key: (s.id, s.type) for s in stats} for scope, stats in scopes.items()},
+            is_coop=self.info.is_coop,
+            coop_options=frozenset(
+                (option.id, value.value)
+                for option in self.options
+                for value in option.values
+                if value.is_coop
+            ),
+            losers_not_ranked=self.info.losers_not_ranked,
+        )
+
+    def _bot(self) -> Bot | None:
+        if not (self.folder / "bot.py").is_file():
+            return None
+        code = import_game_file(self.folder, self.code.__package__, "bot")
+        bot: Bot | None = getattr(code, "choose_move", None)
+        if bot is None:
+            raise RulesError("bot.py must define choose_move(view, moves, random)")
+        return bot
+
+    def new_setup(
+        self, players: int, options: Mapping[int, int] | None = None, seed: str | int | None = None
+    ) -> Setup:
+        """The constants of a new table. Options that are left out take their defaults."""
+        if players not in self.info.players:
+            counts = ", ".join(map(str, self.info.players))
+            raise ValueError(f"{self.name} is for {counts} players, not {players}")
+        resolved = resolve_options(self.options, players, options or {}, self.info.languages)
+        secret = secrets.token_hex(16) if seed is None else str(seed)
+        return Setup(players, resolved.effective | resolved.settings, secret, self.rules.stat_keys)
+
+    def choose_move(
+        self, view: dict[str, Any], moves: list[dict[str, Any]], chance: random.Random
+    ) -> dict[str, Any]:
+        """The move of the game's own bot, or a random one."""
+        return self.bot(view, moves, chance) if self.bot else chance.choice(moves)
+
+    def __repr__(self) -> str:
+        return f"GameModule({self.name!r})"
+
+
+def _game_class(code: ModuleType) -> type[Game[Any]]:
+    found = {
+        value
+        for value in vars(code).values()
+        if isinstance(value, type) and issubclass(value, Game) and value is not Game
+    }
+    leaves = [kind for kind in found if found.isdisjoint(kind.__subclasses__())]
+    if len(leaves) != 1:
+        raise RulesError(f"game.py must have one subclass of Game, but has {len(leaves)}")
+    return leaves[0]
+
+
+def blame(error: BaseException, folder: Path) -> str | None:
+    """`file:line` of the innermost place within `folder` that `error` or its cause came through."""
+    if error.__cause__ and (cause := blame(error.__cause__, folder)):
+        return cause
+    if isinstance(error, SyntaxError) and error.filename:
+        return f"{error.filename}:{error.lineno}"
+    for frame in reversed(traceback.extract_tb(error.__traceback__)):
+        if Path(frame.filename).is_relative_to(folder):
+            return f"{frame.filename}:{frame.lineno}"
+    return None

@@ -17,11 +17,14 @@ from turnery.views.translations import LANGUAGES, translator
 
 LOGIN_COOKIE = "turnery_login"
 LANGUAGE_COOKIE = "turnery_language"
-THEME_COOKIE = "turnery_theme"
 
 
 def is_api_request() -> bool:
     return request.path.startswith("/api/")
+
+
+def is_https() -> bool:
+    return request.is_secure or services().settings.secure
 
 
 def bearer_token() -> str | None:
@@ -54,7 +57,7 @@ def require_user() -> User:
         return user
     if is_api_request():
         raise Refusal("unauthorized", _("Sign in or send a token first."))
-    abort(redirect(url_for("account.sign_in", next=_way_back())))
+    abort(redirect(url_for("account.sign_in", next=way_back())))
 
 
 def require_member() -> User:
@@ -64,7 +67,7 @@ def require_member() -> User:
         return user
     if is_api_request():
         raise Refusal("forbidden", _("Only registered users can do this."))
-    abort(redirect(url_for("account.register", next=_way_back())))
+    abort(redirect(url_for("account.register", next=way_back())))
 
 
 def require_admin() -> User:
@@ -74,8 +77,27 @@ def require_admin() -> User:
     return user
 
 
-def _way_back() -> str | None:
-    return request.full_path.rstrip("?") if request.method == "GET" else None
+def refuse_api_token() -> None:
+    """A token is for playing. It must not be enough to take over an account or the site."""
+    login = current_login()
+    if login and login.kind == "api":
+        raise Refusal("forbidden", _("An API token cannot do this. Sign in with a browser."))
+
+
+def way_back() -> str | None:
+    """Where to return after a detour such as signing in."""
+    if request.endpoint in ("account.sign_in", "account.register"):
+        return request.values.get("next")
+    if request.method != "GET":
+        return None
+    query = request.query_string.decode(errors="replace")
+    return f"{request.path}?{query}" if query else request.path
+
+
+def sign_in(token: str) -> None:
+    """Makes this browser, and the rest of this request, speak for the token's user."""
+    remember(LOGIN_COOKIE, token)
+    g.login = services().accounts.authenticate(token)
 
 
 def remember(cookie: str, value: str | None) -> None:
@@ -87,7 +109,7 @@ def remember(cookie: str, value: str | None) -> None:
             cookie,
             value or "",
             max_age=BROWSER_LOGIN_SECONDS if value else 0,
-            secure=request.is_secure,
+            secure=is_https(),
             httponly=True,
             samesite="Lax",
         )

@@ -1,0 +1,136 @@
+"""The front page and each game's page, where tables are found and made."""
+
+import secrets
+from typing import Any
+
+from flask import Blueprint, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+
+from turnery.config import LANGUAGE, SPEED
+from turnery.engine.errors import Refusal
+from turnery.engine.text import _
+from turnery.modules import GameModule
+from turnery.site import limits
+from turnery.site.account_pages import user_or_new_guest
+from turnery.site.errors import status_of
+from turnery.site.identity import current_language, current_user, translate
+from turnery.site.services import services
+from turnery.site.table_form import TableForm, usual_player_count
+from turnery.site.table_labels import language_name, option_labels, player_counts
+from turnery.storage.accounts import User
+from turnery.tables import SPEEDS, Table
+from turnery.views.translations import translator
+
+blueprint = Blueprint("lobby", __name__)
+for _helper in (language_name, option_labels, player_counts, usual_player_count):
+    blueprint.add_app_template_global(_helper)
+
+LISTED_TABLES = 20
+NO_CLOCK = 9
+
+
+@blueprint.get("/")
+def front() -> str:
+    return render_template("lobby/front.html", **_tables(None))
+
+
+@blueprint.get("/lobby/tables")
+def table_lists() -> str:
+    """The part of a lobby page that changes by itself."""
+    only = request.args.get("game")
+    return render_template("lobby/tables.html", **_tables(_visible(only) if only else None))
+
+
+@blueprint.get("/games/<game>")
+def game(game: str) -> str:
+    module = _visible(game)
+    return _game_page(module, TableForm.read(module, request.args))
+
+
+@blueprint.get("/games/<game>/form")
+def table_form(game: str) -> str:
+    """The form's settings again, after a choice that may show, hide or forbid others."""
+    module = _visible(game)
+    form = TableForm.read(module, request.args)
+    return render_template("lobby/settings.html", **_settings(module, form))
+
+
+@blueprint.post("/games/<game>")
+def create_table(game: str) -> ResponseReturnValue:
+    module = services().shelf.require_playable(current_user(), game)
+    form = TableForm.read(module, request.form)
+    if not form.resolved.can_start:
+        return _game_page(module, form), 400
+    try:
+        table = _create(user_or_new_guest(), module, form)
+    except Refusal as refusal:
+        return _game_page(module, form, translate(refusal, module.folder)), status_of(refusal)
+    if table.is_full:
+        services().hall.start(table.id, table.host)
+    return redirect(f"/tables/{table.id}", 303)
+
+
+@blueprint.post("/games/<game>/bots")
+def play_bots(game: str) -> ResponseReturnValue:
+    """Straight into a game. A first-time visitor gets a name, which they can change later."""
+    hall = services().hall
+    module = services().shelf.require_playable(current_user(), game)
+    form = TableForm.read(module, {f"option-{SPEED}": str(NO_CLOCK)})
+    if not form.resolved.can_start:
+        return redirect(f"/games/{game}", 303)
+    user = user_or_new_guest(translate(_("Guest {number}", number=1000 + secrets.randbelow(9000))))
+    table = _create(user, module, form)
+    while not table.is_full:
+        table = hall.add_bot(table.id, user.id)
+    hall.start(table.id, user.id)
+    return redirect(f"/tables/{table.id}", 303)
+
+
+def _visible(game: str) -> GameModule:
+    return services().shelf.require_visible(current_user(), game)
+
+
+def _create(user: User, module: GameModule, form: TableForm) -> Table:
+    services().limits.check(limits.CREATE_TABLE, user.id)
+    return services().hall.create(
+        user.id,
+        module.name,
+        form.players,
+        form.chosen,
+        private=form.private,
+        spectators=not form.closed,
+    )
+
+
+def _game_page(module: GameModule, form: TableForm, error: str | None = None) -> str:
+    context = _tables(module) | _settings(module, form)
+    return render_template("lobby/game.html", error=error, **context)
+
+
+def _settings(module: GameModule, form: TableForm) -> dict[str, Any]:
+    obstacle = form.resolved.explain(translator(current_language(), module.folder).gettext)
+    ids = {"SPEED": SPEED, "LANGUAGE": LANGUAGE}
+    return {"module": module, "form": form, "obstacle": obstacle, "speeds": SPEEDS, **ids}
+
+
+def _tables(only: GameModule | None) -> dict[str, Any]:
+    hall, user = services().hall, current_user()
+    statuses = services().shelf.statuses()
+    shown = [only] if only else services().shelf.visible(user)
+    playable = [module for module in shown if statuses[module.name] != "removed"]
+    mine = hall.my_tables(user.id) if user else []
+    mine = [table for table in mine if only is None or table.game == only.name]
+    mine.sort(key=lambda table: not (user and table.is_turn_of(user.id)))
+    own = {table.id for table in mine}
+    limit = LISTED_TABLES + len(own)
+    waiting = hall.open_tables(games=[module.name for module in playable], limit=limit)
+    running = hall.running_tables(games=[module.name for module in shown], limit=limit)
+    return {
+        "only": only,
+        "modules": services().catalog.games,
+        "playable": playable,
+        "statuses": statuses,
+        "mine": mine,
+        "waiting": [table for table in waiting if table.id not in own][:LISTED_TABLES],
+        "running": [table for table in running if table.id not in own][:LISTED_TABLES],
+    }

@@ -1,0 +1,72 @@
+// Keeps the lobby's lists, the waiting room and the form for a new table up to date.
+// The server renders and decides everything; this only asks it again at the right moments.
+
+import { morph, morphChildren } from "./morph.js";
+import { Socket } from "./socket.js";
+
+const POLL_MS = 3000;
+const POLLS_BETWEEN_CHECKS = 10; // with a socket, only a lost message is left to catch
+const WAIT_IS_OVER = 205;
+
+/** A function that fetches `url()` and shows it: one request at a time, and the last one counts. */
+function refresher(url, show) {
+  let busy = false;
+  let again = false;
+  return async function refresh() {
+    again = busy;
+    if (busy) return;
+    busy = true;
+    try {
+      const response = await fetch(url(), { signal: AbortSignal.timeout(15000) });
+      const template = document.createElement("template");
+      template.innerHTML = await response.text();
+      if (response.status === WAIT_IS_OVER) return location.reload();
+      if (response.ok) show(template.content, again);
+    } catch {
+      // Out of touch: the next poll or connection tries again.
+    }
+    busy = false;
+    if (again) refresh();
+  };
+}
+
+function showSections(sections) {
+  for (const section of sections.children) morph(document.getElementById(section.id), section);
+}
+
+function follow(region) {
+  const { live, table } = region.dataset;
+  const refresh = refresher(() => live, table ? (seats) => morphChildren(region, seats) : showSections);
+  const refreshIfSeen = () => (table || !document.hidden) && refresh();
+  const socket = new Socket({});
+  socket.on("connect", () => {
+    if (table) socket.emit("watch", { table, moves: false });
+    else socket.emit("lobby", {});
+    refresh();
+  });
+  for (const event of ["lobby", "table", "closed"]) socket.on(event, refreshIfSeen);
+  document.addEventListener("visibilitychange", refreshIfSeen);
+  let polls = 0;
+  setInterval(() => {
+    if (!socket.connected || ++polls % POLLS_BETWEEN_CHECKS === 0) refreshIfSeen();
+  }, POLL_MS);
+}
+
+function judge(settings) {
+  const form = settings.closest("form");
+  const url = () => {
+    const choices = new URLSearchParams(new FormData(form));
+    choices.delete("csrf_token");
+    choices.delete("name");
+    return `${settings.dataset.settings}?${choices}`;
+  };
+  const refresh = refresher(url, (fresh, outdated) => outdated || morphChildren(settings, fresh));
+  settings.addEventListener("change", refresh);
+  // Going back restores the fields, but not what followed from them.
+  addEventListener("pageshow", () => {
+    if (performance.getEntriesByType("navigation")[0]?.type !== "navigate") refresh();
+  });
+}
+
+document.querySelectorAll("[data-live]").forEach(follow);
+document.querySelectorAll("[data-settings]").forEach(judge);

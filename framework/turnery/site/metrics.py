@@ -8,7 +8,9 @@ COMMAND_SECONDS = Histogram(
     ["command"],
     buckets=(0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 1, 5),
 )
-REFUSALS = Counter("turnery_refusals", "Requests to the API or a socket that were refused", ["code"])
+REFUSALS = Counter(
+    "turnery_refusals", "Requests to the API or a socket that were refused", ["code"]
+)
 RESPONSES = Counter("turnery_http_responses", "HTTP responses", ["status"])
 SOCKETS = Gauge("turnery_sockets", "Open sockets")
 WATCHED_TABLES = Gauge("turnery_watched_tables", "Tables that a socket watches")

@@ -1,0 +1,116 @@
+"""`turnery serve`: run the site."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import click
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+def use_gevent() -> None:
+    """Make the standard library cooperative. Must run before the site's modules are imported."""
+    import gevent
+    from gevent import monkey
+
+    gevent.config.track_greenlet_tree = False  # a debugging aid that costs memory per socket
+    monkey.patch_all()
+
+
+def _option(flag: str, *names: str, **details: Any) -> Callable[[_Command], _Command]:
+    variable = "TURNERY_" + flag.removeprefix("--").replace("-", "_").upper()
+    return click.option(
+        flag, *names, envvar=variable, show_envvar=True, show_default=True, **details
+    )
+
+
+def _url(*schemes: str) -> Callable[[click.Context, click.Parameter, str | None], str | None]:
+    def check(context: click.Context, option: click.Parameter, url: str | None) -> str | None:
+        if url and not url.startswith(tuple(f"{scheme}://" for scheme in schemes)):
+            raise click.BadParameter(f"must start with {' or '.join(f'{s}://' for s in schemes)}")
+        return url or None
+
+    return check
+
+
+def _origin(context: click.Context, option: click.Parameter, url: str | None) -> str | None:
+    if not (url := _url("https", "http")(context, option, url)):
+        return None
+    try:
+        parts = urlsplit(url.lower())
+        default_port = parts.port == {"http": 80, "https": 443}[parts.scheme]
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from error
+    if not parts.hostname or parts.path.strip("/") or parts.query:
+        raise click.BadParameter("must be a scheme and a host only, like https://games.example")
+    return f"{parts.scheme}://{parts.netloc.rpartition(':')[0] if default_port else parts.netloc}"
+
+
+def _address(context: click.Context, option: click.Parameter, text: str | None) -> str | None:
+    if not text:
+        return None
+    host, _colon, port = text.rpartition(":")
+    if not port.isdecimal() or int(port) > 65535:
+        raise click.BadParameter("must be PORT or HOST:PORT")
+    return f"{host.strip('[]') or '127.0.0.1'}:{port}"
+
+
+@click.command()
+@_option("--host", default="127.0.0.1", help="The address to listen on.")
+@_option("--port", default=8000, type=click.IntRange(0, 65535), help="0 takes any free port.")
+@_option(
+    "--data",
+    default="data",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The folder for the SQLite file and the secret key.",
+)
+@_option(
+    "--games",
+    multiple=True,
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="A folder of further games; may be repeated.",
+)
+@_option("--database", metavar="URL", help="A postgresql:// database instead of SQLite.")
+@_option(
+    "--redis",
+    metavar="URL",
+    callback=_url("redis", "rediss", "unix"),
+    help="The Redis through which a site's processes keep each other informed.",
+)
+@_option("--workers", default=1, type=click.IntRange(1), help="Processes; several need --redis.")
+@_option("--no-rate-limits", is_flag=True, help="Lift limits on rates and counts, for load tests.")
+@_option("--public-url", metavar="URL", callback=_origin, help="The address that visitors use.")
+@_option(
+    "--trusted-proxies",
+    default=0,
+    type=click.IntRange(0),
+    help="How many reverse proxies stand in front; their X-Forwarded-* headers are believed.",
+)
+@_option("--forum-url", metavar="URL", callback=_url("https", "http"), help="A forum to link to.")
+@_option("--metrics", metavar="[HOST:]PORT", callback=_address, help="Serve Prometheus metrics.")
+@_option(
+    "--log-level",
+    default="info",
+    type=click.Choice(["debug", "info", "warning", "error"]),
+    help="debug logs every request and move.",
+)
+def command(no_rate_limits: bool, **flags: Any) -> None:
+    """Run the site."""
+    if flags["workers"] > 1 and not flags["redis"]:
+        raise click.ClickException(
+            "Several workers need --redis URL. Without Redis they cannot tell each other of "
+            "moves, chat and logouts, so players on different workers would not see each other."
+        )
+    use_gevent()
+    from turnery.site.server import serve
+    from turnery.site.settings import Settings, StartupError
+
+    try:
+        serve(
+            Settings(rate_limits=not no_rate_limits, **flags),
+            on_ready=lambda address: click.echo(f"turnery is serving at {address}"),
+        )
+    except StartupError as error:
+        raise click.ClickException(str(error)) from error

@@ -1,0 +1,118 @@
+"""The `update` events for one kind of viewer: JSON for programs, page changes for browsers."""
+
+from collections.abc import Iterator, Mapping
+
+from turnery.engine.match import Match, Step
+from turnery.site.api import pictures
+from turnery.site.api.payload import Body
+from turnery.tables import Hall, Table, watchdog
+from turnery.views.screen import Screen
+
+REPLAYED_VERSIONS = 50
+"""A program that missed up to this many versions gets each; past that, only the latest."""
+
+
+class JsonFeed:
+    """A seat's view, moves and new log lines."""
+
+    compress = False
+
+    def __init__(self, hall: Hall, seat: int | None) -> None:
+        self._hall = hall
+        self._seat = seat
+
+    def catch_up(self, table: Table, since: int | None) -> Iterator[Body]:
+        """What a viewer at version `since`, or with nothing yet, needs to be up to date."""
+        if since == table.version:
+            return
+        if since is None or not 0 <= since < table.version:
+            since = 0
+        elif table.version - since <= REPLAYED_VERSIONS and table.match is not None:
+            try:
+                for version in range(since + 1, table.version):
+                    past = self._hall.history(table, version)
+                    yield pictures.past_position(table, *past, self._seat)
+                    since = version
+            except Exception as error:  # the latest position, with its log, still closes the gap
+                pictures.report(self._hall, table, "history", error, self._seat)
+        missed = min(table.version - since, pictures.LOG_VERSIONS)
+        yield self._update(table, self._hall.log(table, self._seat, limit=missed) if missed else [])
+
+    def advance(self, table: Table, step: Step) -> Body:
+        """The update for a viewer who has the version before."""
+        return self._update(table, pictures.log_of(step, self._seat))
+
+    def _update(self, table: Table, log: list[Body]) -> Body:
+        update = pictures.position(self._hall, table, self._seat)
+        update["log"] = log
+        update["clocks"] = pictures.clocks(self._hall, table)
+        return update
+
+
+class HtmlFeed:
+    """A seat's page in one language and with one set of preferences."""
+
+    compress = True
+
+    def __init__(
+        self,
+        hall: Hall,
+        table: Table,
+        seat: int | None,
+        language: str,
+        preferences: Mapping[int, int],
+        with_moves: bool = False,
+    ) -> None:
+        self._hall = hall
+        self._seat = seat
+        self._with_moves = with_moves
+        self._screen = None
+        if table.module is not None:
+            names = pictures.seat_names(table, language)
+            self._screen = Screen(table.module, seat, language, preferences, names)
+
+    def catch_up(self, table: Table, since: int | None) -> Iterator[Body]:
+        """The whole page, unless the viewer has it already."""
+        if since != table.version:
+            update = self._heading(table)
+            if table.match is not None:
+                log = self._hall.log(table, self._seat, limit=pictures.LOG_VERSIONS)
+                update |= self.draw(table, table.match, log)
+            yield update | {"full": True}
+        elif self._screen and table.match and self._screen.version != table.version:
+            self.draw(table, table.match, [])  # the next patch needs a page to start from
+
+    def advance(self, table: Table, step: Step) -> Body:
+        """The changes for a viewer who has the version before."""
+        update = self._heading(table)
+        if self._screen is not None and table.match is not None:
+            try:
+                with watchdog((table.id, "screen")):
+                    update.update(self._screen.advance(table.match, step))
+            except Exception as error:
+                pictures.report(self._hall, table, "screen", error, self._seat)
+        return update
+
+    def draw(self, table: Table, match: Match, log: list[Body]) -> Body:
+        """The whole page at any of the table's versions; nothing if the game's code fails."""
+        try:
+            with watchdog((table.id, "screen")):
+                return self._screen.full(match, log) if self._screen else {}
+        except Exception as error:
+            pictures.report(self._hall, table, "screen", error, self._seat)
+            return {}
+
+    def _heading(self, table: Table) -> Body:
+        update: Body = {"table": table.id, "version": table.version}
+        if table.status != "playing":
+            update["status"] = table.status
+        elif clocks := pictures.clocks(self._hall, table):
+            update["clocks"] = clocks
+        if self._seat is not None and self._seat in table.active:
+            try:
+                update["prompt"] = table.prompt(self._seat)
+                if self._with_moves:
+                    update["moves"] = table.moves(self._seat)
+            except Exception as error:
+                pictures.report(self._hall, table, "moves", error, self._seat)
+        return update

@@ -1,0 +1,186 @@
+"""The JSON API's routes, and /healthz."""
+
+from flask import Blueprint, Response, current_app, jsonify, request
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from turnery.engine.errors import Refusal
+from turnery.engine.text import _
+from turnery.site import limits
+from turnery.site.api import commands, payload, pictures
+from turnery.site.api.access import Caller, viewable_table
+from turnery.site.api.feeds import HtmlFeed
+from turnery.site.api.payload import Body
+from turnery.site.api.refusals import explain
+from turnery.site.api.statistics import statistics
+from turnery.site.assets import static_version
+from turnery.site.identity import choose_language, current_language, current_user, translate
+from turnery.site.presence import presence_of
+from turnery.site.services import services
+from turnery.storage.database import DatabaseUnavailable
+from turnery.tables import Table
+
+blueprint = Blueprint("api", __name__)
+
+_COMMAND_PATHS = {"actions" if name == "act" else name: name for name in commands.COMMANDS}
+
+
+@blueprint.get("/healthz")
+def health() -> Body:
+    services().database.site_id()  # a real query: without its database the site cannot serve
+    return {"status": "ok"}
+
+
+@blueprint.post("/api/guests")
+def create_guest() -> Body:
+    services().limits.check(limits.GUEST, request.remote_addr)
+    user, token = services().accounts.create_guest(payload.required(_body(), "name", str))
+    return {"user": user.id, "name": user.name, "token": token}
+
+
+@blueprint.get("/api/games")
+def list_games() -> list[Body]:
+    shelf = services().shelf
+    return [
+        {
+            "game": module.name,
+            "name": translate({"$text": module.info.name}, module.folder),
+            "players": list(module.info.players),
+            "status": shelf.status(module.name),
+        }
+        for module in shelf.visible(_reader().user)
+    ]
+
+
+@blueprint.post("/api/tables")
+def create_table() -> Body:
+    return commands.create_table(services(), _caller(), _body())
+
+
+@blueprint.post(f"/api/tables/<table_id>/<any({', '.join(_COMMAND_PATHS)}):path>")
+def command(table_id: str, path: str) -> Body:
+    return commands.run(services(), _COMMAND_PATHS[path], _caller(), table_id, _body())
+
+
+@blueprint.get("/api/tables/<table_id>")
+def picture(table_id: str) -> Body:
+    caller, table, seat = _look_at(table_id)
+    hall = services().hall
+    seen = pictures.summary(hall, table, seat, caller.language)
+    seen |= pictures.position(hall, table, seat)
+    seen["log"] = hall.log(table, seat, limit=pictures.LOG_VERSIONS)
+    if table.status == "finished":
+        seen["statistics"] = statistics(services(), table, caller)
+    return seen
+
+
+@blueprint.get("/api/tables/<table_id>/log")
+def older_log(table_id: str) -> Body:
+    _caller, table, seat = _look_at(table_id)
+    before = _number("before")
+    if before is not None:
+        before = min(before, table.version + 1)
+    lines = services().hall.log(table, _chosen_seat(table, seat), before, pictures.LOG_VERSIONS)
+    return {"table": table.id, "log": lines}
+
+
+@blueprint.get("/api/tables/<table_id>/history/<version>")
+def history(table_id: str, version: str) -> Body:
+    caller, table, own_seat = _look_at(table_id)
+    seat = _chosen_seat(table, own_seat)
+    hall = services().hall
+    match, step = hall.history(table, payload.whole_number(version, "version"))
+    if not _number("html"):
+        return pictures.past_position(table, match, step, seat)
+    log = hall.log(table, seat, step.version + 1, pictures.LOG_VERSIONS)
+    page = _html_feed(table, seat, caller).draw(table, match, log)
+    return {"table": table.id, "version": step.version, "seat": seat, **page}
+
+
+@blueprint.get("/api/tables/<table_id>/chat")
+def chat(table_id: str) -> Body:
+    caller, table, _seat = _look_at(table_id)
+    after = _number("after") or 0
+    return pictures.recent_chat(services().hall, table, caller.user_id, caller.language, after)
+
+
+@blueprint.get("/api/tables/<table_id>/poll")
+def poll(table_id: str) -> Body:
+    """The events that a browser's socket would get, for networks that block WebSockets."""
+    caller, table, seat = _look_at(table_id)
+    hall, presence = services().hall, presence_of(current_app, services().bus)
+    since, after = _number("since"), _number("chat") or 0
+    presence.touch(table.id, caller.user, caller.address)
+    updates = _html_feed(table, seat, caller).catch_up(table, since)
+    events = [
+        ("table", pictures.summary(hall, table, seat, caller.language)),
+        *(("update", update) for update in (updates if since != table.version else ())),
+        ("presence", presence.at(table)),
+        ("chat", pictures.recent_chat(hall, table, caller.user_id, caller.language, after)),
+    ]
+    return {"events": events, "release": static_version()}
+
+
+@blueprint.errorhandler(Exception)
+def refuse(error: Exception) -> tuple[Response, int]:
+    if isinstance(error, RequestEntityTooLarge):
+        error = payload.too_large()
+    elif isinstance(error, HTTPException):
+        error = Refusal("malformed", _("The request could not be read."))
+    try:
+        caller = _caller()
+    except (Refusal, DatabaseUnavailable):
+        caller = Caller(
+            None, "", choose_language(None, None, request.headers.get("Accept-Language"))
+        )
+    answer, status = explain(services(), error, caller, (request.view_args or {}).get("table_id"))
+    return jsonify(answer), status
+
+
+@blueprint.after_request
+def forbid_caching(response: Response) -> Response:
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+def _caller() -> Caller:
+    return Caller(current_user(), request.remote_addr or "", current_language())
+
+
+def _reader() -> Caller:
+    caller = _caller()
+    services().limits.check(limits.READ, caller.key)
+    return caller
+
+
+def _look_at(table_id: str) -> tuple[Caller, Table, int | None]:
+    caller = _reader()
+    table = viewable_table(services(), table_id, caller.user)
+    return caller, table, table.seat_of(caller.user_id)
+
+
+def _chosen_seat(table: Table, own_seat: int | None) -> int | None:
+    """The seat asked for with ?seat=, 0 for a spectator's. Others' open when the game is over."""
+    seat = _number("seat")
+    if seat is None:
+        return own_seat
+    if not 0 <= seat <= table.players:
+        raise Refusal("not_found", _("This table has no seat {n}.", n=seat))
+    if seat not in (0, own_seat) and table.status != "finished":
+        raise Refusal("forbidden", _("Other seats can be viewed once the game has finished."))
+    return seat or None
+
+
+def _html_feed(table: Table, seat: int | None, caller: Caller) -> HtmlFeed:
+    preferences = services().preferences.get(caller.user, table.module) if table.module else {}
+    return HtmlFeed(services().hall, table, seat, caller.language, preferences)
+
+
+def _number(name: str) -> int | None:
+    text = request.args.get(name)
+    return payload.whole_number(text, name) if text else None
+
+
+def _body() -> Body:
+    request.max_content_length = limits.MAX_BODY + 1
+    data = request.get_data()
+    return payload.as_body(payload.parse(data)) if data else {}

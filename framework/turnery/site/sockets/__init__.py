@@ -1,0 +1,1 @@
+"""Socket.IO: the live way into a table."""

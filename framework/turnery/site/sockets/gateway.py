@@ -1,0 +1,250 @@
+"""Where sockets connect, and where each of their events is checked and answered."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+import gevent
+from flask import Flask, request
+from flask_socketio import ConnectionRefusedError as ConnectionRefused
+from flask_socketio import SocketIO
+
+from turnery.engine.errors import Refusal
+from turnery.engine.text import _
+from turnery.site import limits, metrics
+from turnery.site.accounts import LOGINS_TOPIC
+from turnery.site.api import commands, payload
+from turnery.site.api.access import Caller
+from turnery.site.api.payload import Body
+from turnery.site.api.refusals import explain
+from turnery.site.identity import LANGUAGE_COOKIE, LOGIN_COOKIE, bearer_token, choose_language
+from turnery.site.presence import presence_of
+from turnery.site.services import Services
+from turnery.site.sockets.gallery import Gallery
+from turnery.site.sockets.lobby import LobbyNews
+from turnery.site.sockets.visitor import Visitor
+from turnery.site.sockets.wire import Event, Wire, use_lean_sockets
+from turnery.storage.accounts import Login
+from turnery.storage.database import DatabaseUnavailable
+from turnery.tables.background import attempt
+from turnery.views.translations import LANGUAGES
+
+_ROUND_SECONDS = 3
+_LOGINS_PER_QUERY = 500
+_EVENT = re.compile(r"2(?:/,)?([0-9]{0,15})")
+_CONNECT_OR_DISCONNECT = re.compile(r"[01](?:/[^,{]*,?)?(\{.*)?", re.DOTALL)
+
+
+class Gateway:
+    """Flask-SocketIO connects each socket; its events are then answered here, one at a time.
+
+    They bypass the library's dispatch, which would cost a Flask context for each move, leave an
+    unreadable event unanswered, and let a client call the handler named "connect".
+    """
+
+    def __init__(self, app: Flask, services: Services) -> None:
+        self.events_running = 0
+        self.stopping = False
+        self._services = services
+        self._visitors: dict[str, Visitor] = {}
+        self._addresses: dict[str, str] = {}
+        self._open: Counter[int | str] = Counter()
+        self._presence = presence_of(app, services.bus)
+        self._gallery = Gallery(services, self._presence)
+        self._lobby = LobbyNews(services.bus)
+        self._handlers: dict[str, Callable[[Visitor, Body], Body]] = {
+            "watch": self._gallery.watch,
+            "unwatch": self._gallery.unwatch,
+            "lobby": self._lobby.subscribe,
+        }
+        self._server = self._attach(app)
+        services.bus.subscribe(LOGINS_TOPIC, lambda message: self._end_logins(message["logins"]))
+        metrics.SOCKETS.set_function(lambda: len(self._addresses))
+        self._rounds = gevent.spawn(self._make_rounds)
+
+    def close(self) -> None:
+        """Hang up on everybody, so that they reconnect to another process or the next one."""
+        self._rounds.kill()
+        for visitor in self._visitors.values():
+            visitor.wire.deliver(Event("goodbye", {"reason": "restart"}))
+        for wire in list(self._server.eio.sockets.values()):
+            wire.drop()
+        self._presence.close()
+
+    def _attach(self, app: Flask) -> Any:
+        settings = self._services.settings
+        use_lean_sockets()
+        socketio = SocketIO(
+            app,
+            async_mode="gevent",
+            async_handlers=False,
+            # A poll could reach any worker, and only the first knows its session.
+            transports=["websocket"] if settings.workers > 1 else ["polling", "websocket"],
+            cors_allowed_origins=[settings.public_url] if settings.public_url else None,
+            max_http_buffer_size=limits.MAX_BODY,
+        )
+        socketio.on_event("connect", self._connect)
+        socketio.server.on("disconnect", self._disconnect)
+        transport = socketio.server.eio
+        self._library = dict(transport.handlers)
+        transport.on("connect", self._transport_opened)
+        transport.on("message", self._receive)
+        transport.on("disconnect", self._transport_closed)
+        return socketio.server
+
+    def _transport_opened(self, wire_id: str, environ: dict[str, Any]) -> str | None:
+        address = environ.get("REMOTE_ADDR", "")
+        try:
+            self._services.limits.check(limits.CONNECT, address)
+            self._services.limits.check_count(self._open[address], limits.SOCKETS_PER_ADDRESS)
+        except Refusal as refusal:
+            metrics.REFUSALS.labels(refusal.code).inc()
+            return str(refusal)
+        self._addresses[wire_id] = address
+        self._open[address] += 1
+        environ["turnery.wire"] = self._server.eio.sockets[wire_id]
+        self._library["connect"](wire_id, environ)
+        return None
+
+    def _transport_closed(self, wire_id: str, reason: str) -> None:
+        self._library["disconnect"](wire_id, reason)
+        self._part_with(wire_id)
+        if wire_id in self._addresses:
+            self._count_out(self._addresses.pop(wire_id))
+
+    def _connect(self, auth: Body | None = None) -> None:
+        wire: Wire = request.environ["turnery.wire"]
+        caller = Caller(None, request.remote_addr or "", "en")
+        try:
+            self._services.limits.check(limits.CONNECT, caller.address)
+            login = self._login(auth or {})
+            caller.user = login.user if login else None
+            caller.language = _language(auth or {}, caller)
+            if login:
+                self._services.limits.check_count(
+                    self._open[login.user.id], limits.SOCKETS_PER_USER
+                )
+        except Exception as error:
+            reason = explain(self._services, error, caller)[0]["error"]
+            raise ConnectionRefused(reason["message"], reason) from None
+        if not wire.closed:
+            sid = request.sid  # type: ignore[attr-defined]
+            self._visitors[wire.sid] = Visitor(sid, wire, caller, login.id if login else None)
+            if login:
+                self._open[login.user.id] += 1
+
+    def _login(self, auth: Body) -> Login | None:
+        authenticate = self._services.accounts.authenticate
+        token = auth["token"] if auth.get("token") is not None else bearer_token()
+        if token is None:
+            return authenticate(request.cookies.get(LOGIN_COOKIE))
+        if login := authenticate(token):
+            return login
+        raise Refusal("unauthorized", _("This token is not valid."))
+
+    def _disconnect(self, sid: str, reason: str) -> None:
+        self._part_with(self._server.manager.eio_sid_from_sid(sid, "/"))
+
+    def _part_with(self, wire_id: str) -> None:
+        if visitor := self._visitors.pop(wire_id, None):
+            visitor.gone = True
+            self._lobby.remove(visitor)
+            for table_id in list(visitor.tables):
+                self._gallery.leave(visitor, table_id)
+            if visitor.caller.user:
+                self._count_out(visitor.caller.user.id)
+
+    def _count_out(self, key: int | str) -> None:
+        self._open[key] -= 1
+        if not self._open[key]:
+            del self._open[key]
+
+    def _receive(self, wire_id: str, message: object) -> None:
+        text = message if isinstance(message, str) else ""
+        visitor = self._visitors.get(wire_id)
+        if visitor and (event := _EVENT.match(text)):
+            self.events_running += 1
+            try:
+                answer = self._answer(visitor, text[event.end() :])
+            finally:
+                self.events_running -= 1
+            if event[1]:
+                visitor.wire.acknowledge(event[1], answer)
+        elif _is_connect_or_disconnect(text):
+            self._library["message"](wire_id, text)
+        elif wire := self._server.eio.sockets.get(wire_id):
+            wire.drop()  # binary, or not Socket.IO: there is no way to answer
+
+    def _answer(self, visitor: Visitor, text: str) -> Body:
+        table_id = None
+        try:
+            if self.stopping:
+                raise Refusal("unavailable", _("The site is restarting. Try again shortly."))
+            name, body = _read_event(text)
+            if name in self._handlers:
+                return self._handlers[name](visitor, body)
+            if name not in commands.COMMANDS:
+                raise Refusal("malformed", _("There is no such event."))
+            table_id = payload.required(body, "table", str)
+            return commands.run(self._services, name, visitor.caller, table_id, body)
+        except Exception as error:
+            return explain(self._services, error, visitor.caller, table_id)[0]
+
+    def _make_rounds(self) -> None:
+        while True:
+            gevent.sleep(_ROUND_SECONDS)
+            self._presence.tick()
+            self._gallery.tidy()
+            attempt(self._recheck_logins)
+
+    def _recheck_logins(self) -> None:
+        """Catches what no message told of: expiry, a command-line reset, a Redis outage."""
+        visitors = [visitor for visitor in self._visitors.values() if visitor.login]
+        for start in range(0, len(visitors), _LOGINS_PER_QUERY):
+            batch = {visitor: visitor.login for visitor in visitors[start:][:_LOGINS_PER_QUERY]}
+            try:
+                live = self._services.accounts.live_logins(set(batch.values()))
+            except DatabaseUnavailable:
+                return
+            for visitor, login_id in batch.items():
+                if login_id in live:
+                    visitor.caller.user = live[login_id].user
+                else:
+                    self._log_out(visitor)
+
+    def _end_logins(self, ended: list[int]) -> None:
+        for visitor in [visitor for visitor in self._visitors.values() if visitor.login in ended]:
+            self._log_out(visitor)
+
+    def _log_out(self, visitor: Visitor) -> None:
+        if not visitor.gone:
+            visitor.wire.deliver(Event("goodbye", {"reason": "logged_out"}))
+            self._server.disconnect(visitor.sid)
+            visitor.wire.drop()
+
+
+def _read_event(text: str) -> tuple[str, Body]:
+    match payload.parse(text):
+        case [str(name)]:
+            return name, {}
+        case [str(name), body]:
+            return name, payload.as_body(body)
+    raise Refusal("malformed", _("An event has a name and one JSON object."))
+
+
+def _is_connect_or_disconnect(text: str) -> bool:
+    found = _CONNECT_OR_DISCONNECT.fullmatch(text)
+    try:
+        return bool(found and (not found[1] or isinstance(payload.parse(found[1]), dict)))
+    except Refusal:
+        return False
+
+
+def _language(auth: Body, caller: Caller) -> str:
+    asked = auth.get("language")
+    if isinstance(asked, str) and asked in LANGUAGES:
+        return asked
+    return choose_language(
+        caller.user, request.cookies.get(LANGUAGE_COOKIE), request.headers.get("Accept-Language")
+    )

@@ -1,0 +1,188 @@
+"""A WebSocket that costs one greenlet, never blocks its sender, and holds a bounded backlog.
+
+The `websockets` library reads and writes the frames. This module moves the bytes: all that is
+sent to a socket in one turn of the event loop leaves in one system call.
+"""
+
+import contextlib
+import socket
+import zlib
+from collections.abc import Generator
+from typing import Any
+
+import gevent
+from websockets.exceptions import InvalidHeader
+from websockets.extensions.permessage_deflate import PerMessageDeflate
+from websockets.frames import DATA_OPCODES, Frame, Opcode
+from websockets.headers import parse_extension
+from websockets.protocol import Protocol, Side, State
+from websockets.utils import accept_key
+
+from turnery.site import metrics
+from turnery.site.limits import MAX_BACKLOG, MAX_BODY
+
+# zlib's defaults take 256 KiB a socket. These take 30, and still reach the previous updates.
+_WINDOW_BITS, _MEMORY_LEVEL = 12, 4
+_KERNEL_BUFFER = 128 * 1024
+_READABLE, _WRITABLE = 1, 2
+_COMPRESSED = 0x40
+
+_unflushed: list["WebSocket"] = []
+
+
+def text_frame(payload: bytes) -> bytes:
+    """An uncompressed frame, which any number of sockets can be sent."""
+    return Frame(Opcode.TEXT, payload).serialize(mask=False)
+
+
+def is_handshake(environ: dict[str, Any]) -> bool:
+    """Whether a request to upgrade is complete enough to accept."""
+    key = environ.get("HTTP_SEC_WEBSOCKET_KEY", "")
+    return len(key) == 24 and environ.get("HTTP_SEC_WEBSOCKET_VERSION") == "13"
+
+
+class WebSocket:
+    """The server's end of an accepted handshake."""
+
+    def __init__(self, environ: dict[str, Any]) -> None:
+        connection = environ["turnery.take_socket"]()
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _KERNEL_BUFFER)
+        self._socket = connection._sock  # gevent's wrapper would wait; this one never does
+        self._protocol = Protocol(Side.SERVER, max_size=MAX_BODY)
+        self._waiting: list[bytes] = []
+        self._waiting_bytes = 0
+        self._write_watcher: Any = None
+        self._compressor: Any = None
+        self._compressed_lately = False
+        self._open = True
+        self.can_compress = _offers_deflate(environ.get("HTTP_SEC_WEBSOCKET_EXTENSIONS", ""))
+        lines = [
+            "HTTP/1.1 101 Switching Protocols",
+            "Upgrade: websocket",
+            "Connection: Upgrade",
+            f"Sec-WebSocket-Accept: {accept_key(environ['HTTP_SEC_WEBSOCKET_KEY'])}",
+        ]
+        if self.can_compress:
+            lines.append("Sec-WebSocket-Extensions: permessage-deflate; client_no_context_takeover")
+            # Only for reading, and without a context: it holds nothing between messages.
+            self._protocol.extensions = [PerMessageDeflate(True, True, 15, 15)]
+        self.write("\r\n".join([*lines, "", ""]).encode())
+
+    def messages(self) -> Generator[bytes, None, None]:
+        """Each message that arrives, until the connection ends."""
+        hub = gevent.get_hub()
+        parts = bytearray()
+        with hub.loop.io(self._socket.fileno(), _READABLE) as readable:
+            while self._open and self._protocol.state is State.OPEN:
+                hub.wait(readable)  # waiting first gives others a turn, however fast this one sends
+                for frame in self._read_frames():
+                    if frame.opcode in DATA_OPCODES and self._open:
+                        parts += frame.data
+                        if frame.fin:
+                            yield bytes(parts)
+                            parts.clear()
+
+    def write(self, frame: bytes) -> None:
+        """Queue a frame. A reader that has fallen too far behind is dropped instead."""
+        if not self._open:
+            return
+        if self._waiting_bytes > MAX_BACKLOG:
+            metrics.SLOW_READERS.inc()
+            self._shut()
+            return
+        if not self._waiting:
+            if not _unflushed:
+                gevent.get_hub().loop.run_callback(_flush_all)
+            _unflushed.append(self)
+        self._waiting.append(frame)
+        self._waiting_bytes += len(frame)
+
+    def write_compressed(self, payload: bytes) -> None:
+        """Queue a text message, compressed against those before it."""
+        if self._compressor is None:
+            self._compressor = zlib.compressobj(wbits=-_WINDOW_BITS, memLevel=_MEMORY_LEVEL)
+        self._compressed_lately = True
+        packed = self._compressor.compress(payload) + self._compressor.flush(zlib.Z_SYNC_FLUSH)
+        frame = text_frame(packed[:-4])  # RFC 7692 leaves out the flush marker
+        self.write(bytes([frame[0] | _COMPRESSED]) + frame[1:])
+
+    def rest(self) -> None:
+        """Free the compressor if it was idle since the last call; a new one may start any time."""
+        if not self._compressed_lately:
+            self._compressor = None
+        self._compressed_lately = False
+
+    def close(self) -> None:
+        """Send what can be sent at once, and end the connection."""
+        if self._protocol.state is State.OPEN:
+            self._protocol.send_close(1000)
+            self._write_replies()
+        self.flush()
+        self._shut()
+
+    def flush(self) -> None:
+        """Send as much as the kernel takes, and the rest when it has room."""
+        if not self._waiting:
+            return
+        data = b"".join(self._waiting)
+        try:
+            rest = data[self._socket.send(data) :]
+        except BlockingIOError:
+            rest = data
+        except OSError:
+            self._shut()
+            return
+        self._waiting = [rest] if rest else []
+        self._waiting_bytes = len(rest)
+        if not rest:
+            self._stop_writing()
+        elif self._write_watcher is None:
+            self._write_watcher = gevent.get_hub().loop.io(self._socket.fileno(), _WRITABLE)
+            self._write_watcher.start(self.flush)
+
+    def _read_frames(self) -> list[Any]:
+        try:
+            data = self._socket.recv(8192)
+        except BlockingIOError:
+            return []
+        except OSError:
+            data = b""
+        if not data:
+            self._shut()
+            return []
+        self._protocol.receive_data(data)
+        self._write_replies()
+        return self._protocol.events_received()
+
+    def _write_replies(self) -> None:
+        for reply in filter(None, self._protocol.data_to_send()):
+            self.write(reply)
+
+    def _stop_writing(self) -> None:
+        if self._write_watcher is not None:
+            self._write_watcher.stop()
+            self._write_watcher.close()
+            self._write_watcher = None
+
+    def _shut(self) -> None:
+        self._open = False
+        self._waiting, self._compressor = [], None
+        self._stop_writing()
+        with contextlib.suppress(OSError):
+            self._socket.shutdown(socket.SHUT_RDWR)  # wakes the reader, which then cleans up
+
+
+def _flush_all() -> None:
+    while _unflushed:
+        _unflushed.pop().flush()
+
+
+def _offers_deflate(header: str) -> bool:
+    try:
+        offers = parse_extension(header) if header else []
+    except InvalidHeader:
+        return False
+    return any(
+        name == "permessage-deflate" and all(key.startswith("client_") for key, _value in settings)
+        for name, settings in offers
+    )

@@ -124,7 +124,7 @@ class Match:
             return self._actions(seat)[move.action]
         except KeyError:
             raise RulesError(
-                f"{self.state_name(seat)} offers {move.method}, which is not one of its act_ methods"
+                f"{self.state_name(seat)} offers {move.method}, not one of its act_ methods"
             ) from None
 
     def _legal(self, seat: int | None) -> list[tuple[Action, Move]]:

@@ -15,7 +15,7 @@ _ACCEPTED = {"int": (int,), "float": (int, float), "bool": (bool,)}
 
 
 class Stats:
-    """Statistics from stats.json. Name a player for that player's value, or none for the table's."""
+    """Statistics from stats.json. Without a player, a key is the table's."""
 
     def __init__(self, keys: StatKeys, keys_at_start: StatKeys) -> None:
         # What a table started with stays valid for it, so editing stats.json cannot break it.

@@ -6,7 +6,7 @@ from typing import Any
 
 @dataclass(slots=True)
 class Step:
-    """A change, its notifications and the state after it. It holds secrets: filter before showing."""
+    """A change, its notifications and the state after it. It holds secrets."""
 
     version: int
     kind: str

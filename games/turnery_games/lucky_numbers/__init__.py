@@ -1,0 +1,1 @@
+"""Lucky Numbers, an unofficial version of the game by Michael Schacht."""

@@ -1,0 +1,80 @@
+"""The table's own markup, around a game's board. It needs neither Flask nor the site's frame."""
+
+import json
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from turnery.engine.match import Match
+from turnery.engine.notify import Notification
+from turnery.paths import TEMPLATES
+from turnery.views.assets import game_assets
+from turnery.views.screen import Screen
+from turnery.views.translations import install, translator
+
+STYLESHEETS = ("css/table.css", "css/table-pieces.css")
+"""What the markup needs from static/, after css/site.css."""
+
+_SAFARI = re.compile(r"^(?!.*(?:Chrome|Chromium|Android)).*\bSafari/")
+
+
+@cache
+def _environment(language: str) -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES / "table"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    install(environment, lambda: translator(language))
+    return environment
+
+
+def render_fragment(name: str, language: str, **variables: Any) -> Markup:
+    """One of the templates in templates/table/ that use nothing of the site."""
+    return Markup(_environment(language).get_template(name).render(variables))
+
+
+def render_table(
+    screen: Screen,
+    match: Match,
+    log: Iterable[Notification],
+    asset_url: Callable[[str], str],
+    aside: str = "",
+    tools: str = "",
+) -> Markup:
+    """The status bar, board, panels and log. `asset_url` gives the address of a game's file.
+
+    `tools` goes above the panels and `aside` beside the log, as further tabs.
+    """
+    viewer, scene = screen.viewer, screen.scene(match, log)
+    script = game_assets(viewer.module).script
+    return render_fragment(
+        "surface.html",
+        viewer.language,
+        viewer=viewer,
+        game=viewer.module.name,
+        script=asset_url(script) if script else None,
+        facts=json.loads(scene.parts[0]),
+        parts=[Markup(part) for part in scene.parts[1:]],
+        lines=[Markup(line) for line in scene.lines],
+        aside=aside,
+        tools=tools,
+    )
+
+
+def root_classes(screen: Screen, user_agent: str) -> str:
+    """The classes of `<html>` that games' stylesheets rely on."""
+    viewer = screen.viewer
+    classes = ["spectatorMode"] if viewer.seat is None else []
+    if _SAFARI.match(user_agent):
+        classes.append("dj_safari")
+    for preference in viewer.module.preferences:
+        if value := preference.find(viewer.prefs[preference.id]):
+            classes += value.css_pref.split()
+    return " ".join(classes)

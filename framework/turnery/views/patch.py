@@ -1,0 +1,120 @@
+"""The difference between two texts, small enough to send after every move.
+
+A patch is a list of steps along the old text: a positive number keeps that many characters, a
+negative one drops them, a string is inserted, and `[start, length]` inserts a piece of the old
+text. The steps cover the old text exactly, so a patch for another text is noticed.
+static/js/table/splice.js applies it.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Hashable, Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate, compress, count
+from operator import ne
+
+Patch = list[int | str | list[int]]
+_Edit = tuple[int, int, str]  # the start and end of what is replaced, and its replacement
+
+_TOKEN = re.compile(r"\w+|\W")
+_SHORTEST_KEPT = 9  # keeping fewer characters costs more than sending them again
+_SHORTEST_COPY = 14
+_LONGEST_REMEMBERED = 1000
+
+
+def make_patch(old: str, new: str) -> Patch:
+    patch: Patch = []
+    at = 0
+    for start, end, text in _line_edits(old, new) if old != new else ():
+        if start > at:
+            patch.append(start - at)
+        if end > start:
+            patch.append(start - end)
+        if len(text) >= _SHORTEST_COPY and (found := old.find(text)) >= 0:
+            patch.append([found, len(text)])
+        elif text:
+            patch.append(text)
+        at = end
+    if at < len(old):
+        patch.append(len(old) - at)
+    return patch
+
+
+def _line_edits(old: str, new: str) -> Iterator[_Edit]:
+    before, after = old.split("\n"), new.split("\n")
+    lengths = [0, *accumulate(map(len, before))]
+    for start, end, new_start, new_end in _changes(before, after, before, after):
+        if end - start == new_end - new_start:
+            pairs = list(zip(before[start:end], after[new_start:new_end], strict=True))
+        else:
+            # Each line takes its line break along; the last line of a text has none.
+            tail = [""] if end < len(before) else []
+            if not tail and start:
+                start, new_start = start - 1, new_start - 1
+            pairs = [
+                ("\n".join(before[start:end] + tail), "\n".join(after[new_start:new_end] + tail))
+            ]
+        for line, (was, now) in enumerate(pairs, start):
+            at = lengths[line] + line
+            is_short = len(was) + len(now) < _LONGEST_REMEMBERED
+            for first, last, text in (_remembered_edits if is_short else _word_edits)(was, now):
+                yield at + first, at + last, text
+
+
+def _word_edits(old: str, new: str) -> list[_Edit]:
+    before, after = _TOKEN.findall(old), _TOKEN.findall(new)
+    offsets = [0, *accumulate(map(len, before))]
+    edits: list[_Edit] = []
+    for first, last, new_first, new_last in _changes(before, after, _runs(before), _runs(after)):
+        start, text = offsets[first], "".join(after[new_first:new_last])
+        if edits and start - edits[-1][1] < _SHORTEST_KEPT:
+            earlier_start, earlier_end, earlier_text = edits.pop()
+            start, text = earlier_start, earlier_text + old[earlier_end:start] + text
+        edits.append((start, offsets[last], text))
+    return edits
+
+
+_remembered_edits = lru_cache(maxsize=8192)(_word_edits)
+
+
+def _runs(tokens: list[str]) -> list[tuple[str, ...]]:
+    """Each token with the next few, since one token alone matches by chance too often."""
+    padded = [*tokens, "", "", ""]
+    return list(zip(tokens, padded[1:], padded[2:], padded[3:], strict=False))
+
+
+def _changes(
+    old: list[str], new: list[str], old_anchors: Sequence[Hashable], new_anchors: Sequence[Hashable]
+) -> Iterator[tuple[int, int, int, int]]:
+    """The stretches that differ. After each, it carries on from the nearest equal anchors."""
+    places: dict[Hashable, list[int]] = {}
+    here = there = 0
+    while True:
+        rest = min(len(old) - here, len(new) - there)
+        equal = next(compress(count(), map(ne, old[here:], new[there:])), rest)
+        here, there = here + equal, there + equal
+        if here == len(old) and there == len(new):
+            return
+        if equal + 1 < rest and old_anchors[here + 1] == new_anchors[there + 1]:
+            resume = here + 1, there + 1
+        else:
+            if not places:
+                for index, anchor in enumerate(new_anchors):
+                    places.setdefault(anchor, []).append(index)
+            resume = _nearest_match(old_anchors, places, here, there) or (len(old), len(new))
+        yield here, resume[0], there, resume[1]
+        here, there = resume
+
+
+def _nearest_match(
+    anchors: Sequence[Hashable], places: dict[Hashable, list[int]], here: int, there: int
+) -> tuple[int, int] | None:
+    best = None
+    for index in range(here, len(anchors)):
+        if best and index + there >= sum(best):
+            break
+        found = places.get(anchors[index])
+        if found and found[-1] >= there:
+            match = index, found[bisect_left(found, there)]
+            best = min(best or match, match, key=sum)
+    return best

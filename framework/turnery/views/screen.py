@@ -1,0 +1,157 @@
+"""What one viewer's browser is sent: the whole page once, then only what changes.
+
+The page is one text of parts: a few facts as JSON, the status, the board, and each player's score
+and panel. static/js/table/updates.js reads the dicts that are made here.
+"""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from markupsafe import escape
+
+from turnery.engine.match import Match, Step
+from turnery.engine.notify import Notification, visible
+from turnery.engine.text import _, format_message
+from turnery.views.assets import game_assets
+from turnery.views.board import Viewer
+from turnery.views.environment import ViewError
+from turnery.views.messages import MessageWriter, as_text
+from turnery.views.patch import make_patch
+
+if TYPE_CHECKING:
+    from turnery.modules import GameModule
+
+logger = logging.getLogger(__name__)
+
+PART_SEPARATOR = "\n<!--part-->\n"
+_BROKEN = _("This game's board cannot be drawn. The fault has been recorded.")
+
+
+@dataclass(slots=True)
+class Scene:
+    """The table at one moment."""
+
+    parts: list[str]
+    lines: list[str]
+    """The log's new lines."""
+    for_script: dict[str, Any]
+
+
+class Screen:
+    """One per table, seat, language and preferences. All who share it get the same updates."""
+
+    def __init__(
+        self,
+        module: GameModule,
+        seat: int | None,
+        language: str,
+        prefs: Mapping[int, int],
+        names: Mapping[int, str],
+        *,
+        strict: bool = False,
+    ) -> None:
+        self.viewer = Viewer(module, seat, language, prefs, names)
+        self.version = 0
+        self.fault: ViewError | None = None
+        """Why the last drawing failed. With `strict` it is raised instead."""
+        self._strict = strict
+        self._writer = MessageWriter(self.viewer.translator, self.viewer.names)
+        self._has_script = game_assets(module).script is not None
+        self._text = ""
+        self._actions: dict[str, Any] = {}
+
+    def full(self, match: Match, log: Iterable[Notification]) -> dict[str, Any]:
+        """Everything that a page needs. `log` is already filtered for this seat."""
+        scene = self.scene(match, log, is_first=True)
+        self.version, self._text = match.version, PART_SEPARATOR.join(scene.parts)
+        update = {"full": True, "page": self._text, "lines": scene.lines, **scene.for_script}
+        self._add_offers(update, match)
+        return update | {"actions": dict(self._actions)}
+
+    def advance(self, match: Match, step: Step) -> dict[str, Any]:
+        """What `step`, which `match` has just taken, changes on the page."""
+        follows = step.version == self.version + 1 and bool(self._text)
+        pauses, told = [], 0
+        for frame in step.frames if follows else ():
+            paused = Match.load(match.rules, match.setup, frame["state"], step.version)
+            pause = self._change(paused, step.notifications[told : frame["after"]], follows)
+            pauses.append(pause | {"seconds": frame["seconds"]})
+            told = frame["after"]
+        update = self._change(match, step.notifications[told:], follows)
+        if pauses:
+            update["pauses"] = pauses
+        self._add_offers(update, match)
+        self.version = step.version
+        return update
+
+    def _change(self, match: Match, sent: list[Notification], follows: bool) -> dict[str, Any]:
+        news = visible(sent, self.viewer.seat)
+        scene = self.scene(match, news)
+        text = PART_SEPARATOR.join(scene.parts)
+        change = scene.for_script
+        change |= {"patch": make_patch(self._text, text)} if follows else {"page": text}
+        self._text = text
+        if scene.lines:
+            change["lines"] = scene.lines
+        if self._has_script and news:
+            change["events"] = [[each["type"], each["args"]] for each in news]
+        return change
+
+    def scene(self, match: Match, log: Iterable[Notification], is_first: bool = False) -> Scene:
+        """Draw the table. This leaves no trace on what later updates are compared with."""
+        self.fault = None
+        try:
+            return self._draw(match, log, is_first)
+        except Exception as error:
+            self.fault = ViewError.of(error, self.viewer.module.folder)
+            if self._strict:
+                raise self.fault from error
+            logger.error("cannot draw %s: %s", self.viewer.module.name, self.fault)
+        notice = escape(as_text(_BROKEN, self.viewer.translator))
+        board = f'<p class="t-broken">{notice}</p>'
+        facts = _facts(match, self.viewer.seat, {"players": [], "progression": 0})
+        return Scene([facts, "", board, *["", ""] * match.setup.players], [], {})
+
+    def _draw(self, match: Match, log: Iterable[Notification], is_first: bool) -> Scene:
+        viewer, write = self.viewer, self._writer.html
+        board = viewer.draw(match)
+        drawers = board.drawers
+        description = match.description(viewer.seat)
+        status = write(description, drawers) if description else ""
+        parts = [_facts(match, viewer.seat, board.view), status, board.html]
+        for score, panel in zip(board.scores, board.panels, strict=True):
+            parts += score, panel
+        lines = [write(each["message"], drawers, each["args"]) for each in log if each["message"]]
+        for_script: dict[str, Any] = {"view": board.view} if self._has_script else {}
+        if self._has_script and is_first:
+            for_script |= {"templates": board.script_templates(), "prefs": viewer.prefs}
+        return Scene(parts, lines, for_script)
+
+    def _add_offers(self, update: dict[str, Any], match: Match) -> None:
+        """Each legal move as a row of values, and each action's settings when they are new."""
+        actions = match.actions(self.viewer.seat)
+        if not actions:
+            return
+        offers = update["offers"] = {name: [] for name in actions}
+        for offer in match.offers(self.viewer.seat):
+            offers[offer["action"]].append(list(offer["args"].values()))
+        for name, action in actions.items():
+            if action["label"]:
+                action["label"] = format_message(action["label"], self.viewer.translator)
+            if self._actions.get(name) != action:
+                self._actions[name] = update.setdefault("actions", {})[name] = action
+
+
+def _facts(match: Match, seat: int | None, view: dict[str, Any]) -> str:
+    """JSON, made by hand for speed. What changes most is last, so patches stay together."""
+    left = [player["seat"] for player in view["players"] if player["zombie"]]
+    out = [player["seat"] for player in view["players"] if player["eliminated"]]
+    return (
+        f'{{"left":{left},"out":{out},"undo":{match.can_undo(seat):d},\n'
+        f'"state":"{match.state_name(seat)}",\n'
+        f'"active":{list(match.active)},"progression":{view["progression"]}}}'
+    )

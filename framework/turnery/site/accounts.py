@@ -31,7 +31,11 @@ class Accounts:
         return self.store.login(_digest(token))
 
     def is_live(self, login_id: int) -> bool:
-        return self.store.is_live(login_id)
+        return login_id in self.live_logins([login_id])
+
+    def live_logins(self, login_ids: Iterable[int]) -> dict[int, Login]:
+        """Those of the logins that `authenticate` would still accept."""
+        return self.store.live_logins(login_ids)
 
     def user(self, user_id: int) -> User | None:
         return self.store.users([user_id]).get(user_id)

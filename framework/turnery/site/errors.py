@@ -18,11 +18,11 @@ _STATUS_BY_CODE = {
     "unauthorized": 401,
     "csrf": 403,
     "forbidden": 403,
-    "game_removed": 403,
     "not_host": 403,
     "spectator": 403,
     "not_found": 404,
     "unknown_game": 404,
+    "game_removed": 409,
     "rate_limited": 429,
     "too_many_tables": 429,
 }

@@ -14,6 +14,7 @@ from turnery.storage.database import Database
 from turnery.storage.schema.accounts import logins, preferences, users
 
 LARGEST_ID = 2**31 - 1
+_IDS_PER_QUERY = 5000
 
 
 class NameTaken(Exception):
@@ -68,7 +69,6 @@ _LIVE_LOGINS = (
     .where(or_(logins.c.expires_at.is_(None), logins.c.expires_at > bindparam("now")))
 )
 _LOGIN_BY_HASH = _LIVE_LOGINS.where(logins.c.token_hash == bindparam("hash"))
-_LOGIN_BY_ID = _LIVE_LOGINS.where(logins.c.id == bindparam("login_id"))
 
 
 def name_key(name: str) -> str:
@@ -170,10 +170,14 @@ class AccountStore:
             row = conn.execute(_LOGIN_BY_HASH, {"hash": token_hash, "now": time.time()}).first()
         return Login(row[0], User(*row[2:]), row[1]) if row else None
 
-    def is_live(self, login_id: int) -> bool:
+    def live_logins(self, ids: Iterable[int]) -> dict[int, Login]:
+        wanted, found = list(ids), {}
         with self._database.read() as conn:
-            found = conn.execute(_LOGIN_BY_ID, {"login_id": login_id, "now": time.time()})
-            return found.first() is not None
+            for start in range(0, len(wanted), _IDS_PER_QUERY):
+                query = _LIVE_LOGINS.where(logins.c.id.in_(wanted[start : start + _IDS_PER_QUERY]))
+                for row in conn.execute(query, {"now": time.time()}):
+                    found[row[0]] = Login(row[0], User(*row[2:]), row[1])
+        return found
 
     def api_tokens(self, user_id: int) -> list[ApiToken]:
         query = (

@@ -1,0 +1,11 @@
+"""Pages for admins and, where it concerns their own game, for developers."""
+
+from flask import Blueprint
+
+from turnery.site.admin import games, tables, users
+from turnery.site.identity import refuse_api_token
+
+blueprint = Blueprint("admin", __name__)
+blueprint.before_request(refuse_api_token)
+for _pages in (games, tables, users):
+    blueprint.register_blueprint(_pages.blueprint)

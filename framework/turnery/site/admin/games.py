@@ -1,0 +1,95 @@
+"""Each game's status, people and configuration."""
+
+from flask import Blueprint, abort, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from turnery.engine.errors import Refusal
+from turnery.engine.text import _
+from turnery.site.errors import tell
+from turnery.site.identity import require_admin, require_user
+from turnery.site.services import services
+from turnery.site.shelf import DEVELOPER, INVITEE, STATUSES
+from turnery.storage.accounts import User
+
+blueprint = Blueprint("games", __name__)
+
+
+@blueprint.get("/admin")
+def overview() -> str:
+    user, shelf = require_user(), services().shelf
+    if not shelf.manages_games(user):
+        require_admin()
+    names = [name for name in _known_games() if shelf.is_developer(user, name)]
+    return render_template(
+        "admin/games.html",
+        warnings={name: services().reloader.warnings(name) for name in names},
+        catalog=services().catalog,
+        statuses=shelf.statuses(),
+    )
+
+
+@blueprint.get("/admin/games/<game>")
+def game(game: str) -> str:
+    _require_developer(game)
+    return render_template(
+        "admin/game.html",
+        game=game,
+        module=services().catalog.games.get(game),
+        load_error=services().catalog.errors.get(game),
+        warnings=services().reloader.warnings(game),
+        status=services().shelf.status(game),
+        statuses=STATUSES,
+        members=services().shelf.store.members(game),
+    )
+
+
+@blueprint.post("/admin/games/<game>/status")
+def set_status(game: str) -> ResponseReturnValue:
+    require_admin()
+    _require_developer(game)
+    services().shelf.set_status(game, request.form["status"])
+    return _done(game, _("The status is saved."))
+
+
+@blueprint.post("/admin/games/<game>/reload")
+def reload(game: str) -> ResponseReturnValue:
+    _require_developer(game)
+    services().reloader.reload(game)
+    if game in services().catalog.errors:
+        return _done(game, _("The game did not load, so nothing has changed."), "error")
+    return _done(game, _("The game is reloaded."))
+
+
+@blueprint.post("/admin/games/<game>/people")
+def set_role(game: str) -> ResponseReturnValue:
+    """Gives someone a role in the game or, with none, takes it away."""
+    _require_developer(game)
+    store = services().shelf.store
+    name, role = request.form["name"][:100], request.form["role"] or None
+    if role not in (DEVELOPER, INVITEE, None):
+        abort(400)
+    person = services().accounts.named(name)
+    if person is None:
+        raise Refusal("not_found", _("No registered user is called {name}.", name=name))
+    if DEVELOPER in (role, store.roles(person.id).get(game)):
+        require_admin()
+    store.set_role(person.id, game, role)
+    return _done(game, _("The list of people is saved."))
+
+
+def _known_games() -> list[str]:
+    return sorted({*services().catalog.games, *services().catalog.errors})
+
+
+def _require_developer(game: str) -> User:
+    user = require_user()
+    if not services().shelf.is_developer(user, game):
+        raise Refusal("forbidden", _("Only an admin or this game’s developers can do this."))
+    if game not in _known_games():
+        abort(404)
+    return user
+
+
+def _done(game: str, text: str, kind: str = "success") -> ResponseReturnValue:
+    tell(text, kind)
+    return redirect(url_for(".game", game=game), 303)

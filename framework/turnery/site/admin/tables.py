@@ -1,0 +1,61 @@
+"""Failed actions, and exporting or ending any table."""
+
+import json
+import logging
+from functools import partial
+
+from flask import Blueprint, Response, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from turnery.engine.errors import Refusal
+from turnery.engine.text import _
+from turnery.site.admin.paging import page_of
+from turnery.site.errors import tell
+from turnery.site.identity import require_admin
+from turnery.site.security import referring_page
+from turnery.site.services import services
+
+blueprint = Blueprint("tables", __name__, url_prefix="/admin")
+log = logging.getLogger(__name__)
+
+
+@blueprint.get("/tables")
+def overview() -> str:
+    """The running tables, private ones too, or the one table asked for by id or link."""
+    require_admin()
+    hall = services().hall
+    wanted = request.args.get("table", "").strip().rstrip("/").rpartition("/")[2]
+    if wanted:
+        try:
+            found = {"rows": [hall.get(wanted)], "page": 1, "has_more": False}
+        except Refusal:
+            found = {"rows": [], "page": 1, "has_more": False}
+    else:
+        found = page_of(partial(hall.running_tables, everything=True))
+    games = services().catalog.games
+    return render_template("admin/tables.html", wanted=wanted, games=games, **found)
+
+
+@blueprint.get("/failures")
+def failures() -> str:
+    require_admin()
+    return render_template("admin/failures.html", **page_of(services().hall.failures))
+
+
+@blueprint.get("/tables/<table_id>/export")
+def export(table_id: str) -> Response:
+    admin = require_admin()
+    record = services().hall.export(table_id)
+    log.info("Admin %d exported the table", admin.id, extra={"table": table_id})
+    response = Response(json.dumps(record) + "\n", mimetype="application/json")
+    response.headers.set("Content-Disposition", "attachment", filename=f"table-{table_id}.json")
+    return response
+
+
+@blueprint.post("/tables/<table_id>/end")
+def end(table_id: str) -> ResponseReturnValue:
+    admin = require_admin()
+    services().hall.end(table_id)
+    log.info("Admin %d ended the table", admin.id, extra={"table": table_id})
+    tell(_("The table is ended."))
+    return redirect(referring_page() if request.referrer else url_for(".overview"), 303)

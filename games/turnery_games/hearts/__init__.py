@@ -1,0 +1,1 @@
+"""Hearts: a trick-taking game for four."""

@@ -106,6 +106,11 @@ class Database:
         with self.read() as conn:
             return str(conn.execute(sa.text("SELECT id FROM site")).scalar_one())
 
+    def secret_key(self) -> str:
+        """A signing key for workers that share this database but no data folder."""
+        with self.read() as conn:
+            return str(conn.execute(sa.text("SELECT secret_key FROM site")).scalar_one())
+
     def close(self) -> None:
         """Close the idle connections."""
         self.engine.dispose()

@@ -7,3 +7,7 @@ class DatabaseError(Exception):
 
 class DatabaseUnavailable(DatabaseError):
     """It is down, full or too busy. A write that ends in this may or may not have been stored."""
+
+
+class Conflict(Exception):
+    """Someone else changed the same thing first. Nothing was stored: read again and retry."""

@@ -10,6 +10,7 @@ site = sa.Table(
     "site",
     metadata,
     sa.Column("id", sa.String(32), primary_key=True),
+    sa.Column("secret_key", sa.Text, nullable=False),
     sa.Column("uptime", sa.Double, nullable=False),
     sa.Column("beat_at", sa.Double, nullable=False),
 )
@@ -68,7 +69,9 @@ moves = sa.Table(
     sa.Column("uptime", sa.Double, nullable=False),
     sa.Column("automatic_next", sa.Boolean, nullable=False),
     sa.Column("turn", JsonText, nullable=False),
-    sa.Column("step", JsonText, nullable=False),
+    sa.Column("details", JsonText, nullable=False),
+    sa.Column("notifications", JsonText, nullable=False),
+    sa.Column("state", JsonText, nullable=False),
     sa.Index(
         None,
         "table_id",
@@ -100,6 +103,8 @@ chat = sa.Table(
     sa.Column("user_id", sa.Integer, sa.ForeignKey(users.c.id), nullable=False),
     sa.Column("text", sa.Text, nullable=False),
     sa.Column("at", sa.Double, nullable=False),
+    sa.Column("line_id", sa.Text),
+    sa.UniqueConstraint("table_id", "user_id", "line_id"),
     sa.Index(None, "table_id", "channel", "id"),
 )
 

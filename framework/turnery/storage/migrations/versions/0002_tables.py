@@ -13,10 +13,12 @@ def upgrade() -> None:
     site = op.create_table(
         "site",
         sa.Column("id", sa.String(32), primary_key=True),
+        sa.Column("secret_key", sa.Text, nullable=False),
         sa.Column("uptime", sa.Double, nullable=False),
         sa.Column("beat_at", sa.Double, nullable=False),
     )
-    op.bulk_insert(site, [{"id": secrets.token_hex(8), "uptime": 0, "beat_at": 0}])
+    identity = {"id": secrets.token_hex(8), "secret_key": secrets.token_hex(32)}
+    op.bulk_insert(site, [{**identity, "uptime": 0, "beat_at": 0}])
     op.create_table(
         "tables",
         sa.Column("id", sa.String(16), primary_key=True),
@@ -62,7 +64,9 @@ def upgrade() -> None:
         sa.Column("uptime", sa.Double, nullable=False),
         sa.Column("automatic_next", sa.Boolean, nullable=False),
         sa.Column("turn", sa.Text, nullable=False),
-        sa.Column("step", sa.Text, nullable=False),
+        sa.Column("details", sa.Text, nullable=False),
+        sa.Column("notifications", sa.Text, nullable=False),
+        sa.Column("state", sa.Text, nullable=False),
     )
     op.create_index(
         "ix_moves_table_id_seat_action_id",
@@ -88,6 +92,8 @@ def upgrade() -> None:
         sa.Column("user_id", sa.Integer, sa.ForeignKey("users.id"), nullable=False),
         sa.Column("text", sa.Text, nullable=False),
         sa.Column("at", sa.Double, nullable=False),
+        sa.Column("line_id", sa.Text),
+        sa.UniqueConstraint("table_id", "user_id", "line_id"),
     )
     op.create_index("ix_chat_table_id_channel_id", "chat", ["table_id", "channel", "id"])
     op.create_table(

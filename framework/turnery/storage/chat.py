@@ -1,0 +1,54 @@
+"""What is said at tables."""
+
+import time
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import sqlalchemy as sa
+
+from turnery.storage.database import Database
+from turnery.storage.schema.accounts import users
+from turnery.storage.schema.tables import chat
+
+
+@dataclass(frozen=True, slots=True)
+class ChatLine:
+    """One line, in the channel `players` or `spectators`."""
+
+    id: int
+    table: str
+    channel: str
+    user: int
+    name: str
+    text: str
+    at: float
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+_LINES = sa.select(
+    *chat.c["id", "table_id", "channel", "user_id"], users.c.name, *chat.c["text", "at"]
+).join_from(chat, users)
+
+
+def add_line(
+    database: Database, table_id: str, channel: str, user: int, text: str, line_id: str | None
+) -> tuple[ChatLine, bool]:
+    """The stored line, and whether it is new: a user's `line_id` is good for one line."""
+    key = {"table_id": table_id, "user_id": user, "line_id": line_id}
+    insert = database.insert(chat).values(**key, channel=channel, text=text, at=time.time())
+    with database.write() as conn:
+        new = conn.scalar(insert.on_conflict_do_nothing().returning(chat.c.id))
+        which = [chat.c.id == new] if new else [chat.c[name] == key[name] for name in key]
+        return ChatLine(*conn.execute(_LINES.where(*which)).one()), new is not None
+
+
+def read_lines(
+    database: Database, table_id: str, channel: str, after: int, limit: int
+) -> list[ChatLine]:
+    """The channel's last lines with an id above `after`, oldest first."""
+    query = _LINES.where(chat.c.table_id == table_id, chat.c.channel == channel, chat.c.id > after)
+    with database.read() as conn:
+        rows = conn.execute(query.order_by(chat.c.id.desc()).limit(limit)).all()
+    return [ChatLine(*row) for row in reversed(rows)]

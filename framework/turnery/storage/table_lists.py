@@ -1,0 +1,88 @@
+"""Queries that find tables. Each follows an index, and none reads the finished ones in bulk."""
+
+from collections.abc import Collection
+from typing import Any
+
+import sqlalchemy as sa
+
+from turnery.storage.schema.accounts import users
+from turnery.storage.schema.tables import moves, seats, tables
+from turnery.storage.tables import IS_LAST_MOVE
+
+_LISTED_WHILE_OPEN = ~tables.c.private & tables.c.rematch_of.is_(None)
+_OPEN_TO_SPECTATORS = ~tables.c.private & tables.c.spectators
+_STILL_SEATED = seats.c.ended_at.is_(None) & ~seats.c.has_left
+
+
+def unfinished_of(conn: sa.Connection, user: int) -> list[str]:
+    """The open and running tables at which the user sits."""
+    query = sa.select(seats.c.table_id).where(seats.c.user_id == user, _STILL_SEATED)
+    return list(conn.scalars(query))
+
+
+def with_status(
+    conn: sa.Connection,
+    status: str,
+    games: Collection[str] | None,
+    everything: bool,
+    limit: int,
+    offset: int,
+) -> list[str]:
+    """Open or running tables, newest first: the public ones, or `everything`."""
+    query = sa.select(tables.c.id).where(tables.c.status == status)
+    if not everything:
+        query = query.where(_LISTED_WHILE_OPEN if status == "open" else _OPEN_TO_SPECTATORS)
+    if games is not None:
+        query = query.where(tables.c.game.in_(list(games)))
+    return list(
+        conn.scalars(query.order_by(tables.c.created_at.desc()).slice(offset, offset + limit))
+    )
+
+
+def ended_of(
+    conn: sa.Connection, user: int, game: str | None, viewer: int | None, limit: int, offset: int
+) -> list[str]:
+    """The user's ended games that the viewer may see, newest first."""
+    other = seats.alias("other")
+    viewer_sat = sa.exists().where(other.c.table_id == tables.c.id, other.c.user_id == viewer)
+    query = (
+        sa.select(tables.c.id)
+        .select_from(seats.join(tables))
+        .where(seats.c.user_id == user, seats.c.ended_at.is_not(None))
+        .where(_OPEN_TO_SPECTATORS if viewer is None else _OPEN_TO_SPECTATORS | viewer_sat)
+    )
+    if game is not None:
+        query = query.where(tables.c.game == game)
+    return list(conn.scalars(query.order_by(seats.c.ended_at.desc()).slice(offset, offset + limit)))
+
+
+def awaiting_automatic_move(conn: sa.Connection, since_before: float) -> list[str]:
+    """Running tables at which a bot or stand-in has been due since before the given uptime."""
+    return list(conn.scalars(_quiet_since(since_before).where(moves.c.automatic_next)))
+
+
+def idle(conn: sa.Connection, since_before: float) -> list[str]:
+    """Running tables whose last move came before the given uptime."""
+    return list(conn.scalars(_quiet_since(since_before)))
+
+
+def _quiet_since(uptime: float) -> sa.Select[Any]:
+    query = sa.select(tables.c.id).join(moves, IS_LAST_MOVE)
+    return query.where(tables.c.status == "playing", moves.c.uptime < uptime)
+
+
+def open_since(conn: sa.Connection, before: float) -> list[str]:
+    """Tables that were created before the given time and have not started."""
+    query = sa.select(tables.c.id).where(tables.c.status == "open", tables.c.created_at < before)
+    return list(conn.scalars(query))
+
+
+def removed_but_seated(conn: sa.Connection) -> list[int]:
+    """Banned and deleted users who still hold a seat."""
+    query = (
+        sa.select(users.c.id)
+        .select_from(tables.join(seats).join(users, users.c.id == seats.c.user_id))
+        .where(tables.c.status.in_(("open", "playing")), _STILL_SEATED)
+        .where(users.c.banned | users.c.deleted)
+    )
+    return list(conn.scalars(query.distinct()))

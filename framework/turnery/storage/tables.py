@@ -1,0 +1,195 @@
+"""Reads and writes a table's row and its seats."""
+
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
+
+import sqlalchemy as sa
+
+from turnery.storage.errors import Conflict
+from turnery.storage.schema.accounts import users
+from turnery.storage.schema.tables import moves, seats, statistics, tables
+
+Result = list[dict[str, Any]]
+Statistics = dict[int, dict[int, Any]]  # by seat (0 is the table), then by statistic's id
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    """A taken seat. A bot has no user, and neither it nor a deleted account has a name."""
+
+    number: int
+    user: int | None
+    name: str = ""
+    is_guest: bool = False
+    left: bool = False
+    wants_abandon: bool = False
+
+    @property
+    def is_bot(self) -> bool:
+        return self.user is None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TableRow:
+    """What is stored about a table, apart from its moves."""
+
+    id: str
+    game: str
+    players: int
+    options: dict[int, int]
+    host: int
+    seats: tuple[Seat, ...]
+    created_at: float
+    status: str = "open"
+    revision: int = 1
+    private: bool = False
+    spectators: bool = True
+    result: Result | None = None
+    end_reason: str | None = None
+    rematch: str | None = None
+    rematch_of: str | None = None
+    started_at: float | None = None
+    ended_at: float | None = None
+
+
+_COLUMNS = [column for column in tables.c if column.name != "setup"]
+_any_move = moves.alias("any_move")
+LAST_NUMBER = (
+    sa.select(sa.func.max(_any_move.c.number))
+    .where(_any_move.c.table_id == tables.c.id)
+    .correlate(tables)
+    .scalar_subquery()
+)
+IS_LAST_MOVE = sa.and_(moves.c.table_id == tables.c.id, moves.c.number == LAST_NUMBER)
+_WANTED = tables.c.id.in_(sa.bindparam("ids", expanding=True))
+_STAMPS = sa.select(tables.c.id, tables.c.revision, LAST_NUMBER).where(_WANTED)
+_SUMMARIES = (
+    sa.select(
+        *_COLUMNS,
+        *seats.c["seat", "user_id", "has_left", "wants_abandon"],
+        *users.c["name", "is_guest"],
+        *moves.c["number", "uptime", "turn"],
+    )
+    .select_from(tables.outerjoin(moves, IS_LAST_MOVE).outerjoin(seats))
+    .outerjoin(users, users.c.id == seats.c.user_id)
+    .where(_WANTED)
+    .order_by(tables.c.id, seats.c.seat)
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    """A table's `TableRow` fields, and where its last move left the turn."""
+
+    fields: dict[str, Any]
+    version: int
+    uptime: float
+    turn: dict[str, Any] | None
+
+
+def read_summaries(conn: sa.Connection, ids: Sequence[str]) -> list[Summary]:
+    """Those of the tables that exist, in the order given. One query, so each is of one moment."""
+    found = {}
+    rows = conn.execute(_SUMMARIES, {"ids": list(ids)}).mappings()
+    for table_id, group in groupby(rows, key=lambda row: row["id"]):
+        joined = list(group)
+        first = joined[0]
+        fields = {column.name: first[column.name] for column in _COLUMNS}
+        fields["options"] = {int(key): value for key, value in first["options"].items()}
+        fields["seats"] = tuple(_seat(row) for row in joined if row["seat"])
+        found[table_id] = Summary(fields, first["number"] or 0, first["uptime"] or 0, first["turn"])
+    return [found[table_id] for table_id in ids if table_id in found]
+
+
+def _seat(row: sa.RowMapping) -> Seat:
+    name, is_guest = row["name"] or "", bool(row["is_guest"])
+    return Seat(row["seat"], row["user_id"], name, is_guest, row["has_left"], row["wants_abandon"])
+
+
+def read_stamps(conn: sa.Connection, ids: Collection[str]) -> dict[str, tuple[int, int]]:
+    """Each table's revision and version: the cheap way to learn whether it has changed."""
+    rows = conn.execute(_STAMPS, {"ids": list(ids)})
+    return {table_id: (revision, version or 0) for table_id, revision, version in rows}
+
+
+def read_setup(conn: sa.Connection, table_id: str) -> Any:
+    """The secret setup of a started table."""
+    return conn.scalar(sa.select(tables.c.setup).where(tables.c.id == table_id))
+
+
+def seat_for(conn: sa.Connection, number: int, user: int) -> Seat | None:
+    """A new seat for the user, unless their account is gone or banned."""
+    query = sa.select(users.c.name, users.c.is_guest)
+    row = conn.execute(query.where(users.c.id == user, ~users.c.banned, ~users.c.deleted)).first()
+    return Seat(number, user, row.name, row.is_guest) if row else None
+
+
+def insert_table(conn: sa.Connection, table: TableRow) -> None:
+    conn.execute(tables.insert(), _values(table))
+    _insert_seats(conn, table)
+
+
+def update_table(conn: sa.Connection, table: TableRow, setup: Any = None) -> None:
+    """Store the table over its previous revision. Raises Conflict if that one is gone."""
+    values = _values(table) | ({"setup": setup} if setup else {})
+    del values["id"]
+    previous = (tables.c.id == table.id) & (tables.c.revision == table.revision - 1)
+    if not conn.execute(tables.update().where(previous), values).rowcount:
+        raise Conflict
+    conn.execute(seats.delete().where(seats.c.table_id == table.id))
+    _insert_seats(conn, table)
+
+
+def touch_tables_of(conn: sa.Connection, user: int) -> list[str]:
+    """Raise the revision of the user's unfinished tables, and name them."""
+    theirs = sa.select(seats.c.table_id).where(seats.c.user_id == user, seats.c.ended_at.is_(None))
+    update = tables.update().where(tables.c.id.in_(theirs)).values(revision=tables.c.revision + 1)
+    return list(conn.scalars(update.returning(tables.c.id)))
+
+
+def _values(table: TableRow) -> dict[str, Any]:
+    return {column.name: getattr(table, column.name) for column in _COLUMNS}
+
+
+def _insert_seats(conn: sa.Connection, table: TableRow) -> None:
+    results = {line["seat"]: line for line in table.result or ()}
+    rows = [
+        {
+            "table_id": table.id,
+            "seat": seat.number,
+            "user_id": seat.user,
+            "has_left": seat.left,
+            "wants_abandon": seat.wants_abandon,
+            "ended_at": table.ended_at,
+            **{key: results.get(seat.number, {}).get(key) for key in ("score", "rank", "won")},
+        }
+        for seat in table.seats
+    ]
+    if rows:
+        conn.execute(seats.insert(), rows)
+
+
+def insert_statistics(
+    conn: sa.Connection, table_id: str, own: Statistics, common: Statistics
+) -> None:
+    """Store the game's own statistics and the site's common ones, by id."""
+    rows = [
+        {"table_id": table_id, "seat": seat, "common": flag, "stat_id": id_, "value": float(value)}
+        for flag, by_seat in ((False, own), (True, common))
+        for seat, values in by_seat.items()
+        for id_, value in values.items()
+        if value is not None and math.isfinite(value)
+    ]
+    conn.execute(statistics.insert(), rows)
+
+
+def read_statistics(conn: sa.Connection, table_id: str) -> tuple[Statistics, Statistics]:
+    """The game's own statistics and the site's common ones."""
+    own: Statistics = {}
+    common: Statistics = {}
+    for row in conn.execute(statistics.select().where(statistics.c.table_id == table_id)):
+        (common if row.common else own).setdefault(row.seat, {})[row.stat_id] = row.value
+    return own, common

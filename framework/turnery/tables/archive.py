@@ -1,0 +1,62 @@
+"""What has happened at a table: its log, its earlier positions, its statistics and its export."""
+
+from typing import Any
+
+from turnery.engine.errors import Refusal
+from turnery.engine.match import Match, Step
+from turnery.engine.notify import visible
+from turnery.engine.text import _
+from turnery.modules.records import Record
+from turnery.storage.database import Database
+from turnery.storage.moves import read_notifications
+from turnery.storage.tables import Statistics, read_statistics
+from turnery.tables.failures import Failures
+from turnery.tables.loader import load_match, read_steps
+from turnery.tables.table import Listing, Table
+
+
+class Archive:
+    """Reads stored moves. Callers check that the viewer may see the table, and from that seat."""
+
+    def __init__(self, database: Database, failures: Failures) -> None:
+        self._database = database
+        self._failures = failures
+
+    def log(
+        self, table: Listing, seat: int | None, before: int | None = None, limit: int = 50
+    ) -> list[dict[str, Any]]:
+        """What the seat may know of the last `limit` versions below `before`, oldest first."""
+        last = table.version if before is None else min(before - 1, table.version)
+        if last < 1:
+            return []
+        with self._database.read() as conn:
+            rows = read_notifications(conn, table.id, max(1, last - limit + 1), last)
+        return [
+            {"version": version, "at": at, **entry}
+            for version, at, notifications in rows
+            for entry in visible(notifications, seat)
+        ]
+
+    def history(self, table: Table, version: int) -> tuple[Match, Step]:
+        """The match as it stood at a version, and the step that led there."""
+        if type(version) is not int or not 1 <= version <= table.version:
+            raise Refusal("not_found", _("This game has no such move."))
+        [(step, _turn)] = read_steps(self._database, table, version, version)
+        try:
+            return load_match(table, step), step
+        except Exception as error:
+            self._failures.record(table, "history", error)
+            raise Refusal("broken", _("This game cannot be loaded at the moment.")) from error
+
+    def statistics(self, table: Listing) -> tuple[Statistics, Statistics]:
+        """A finished game's own statistics and the site's common ones, limited ones included."""
+        with self._database.read() as conn:
+            return read_statistics(conn, table.id)
+
+
+def export_table(database: Database, table: Table) -> dict[str, Any]:
+    """The whole game as JSON, with its seed and every secret, and without anyone's name."""
+    if table.setup is None:
+        raise Refusal("not_started", _("The game has not started yet."))
+    steps = [step for step, _turn in read_steps(database, table, 1, table.version)]
+    return Record(game=table.game, setup=table.setup, steps=steps, result=table.result).to_json()

@@ -1,0 +1,144 @@
+"""Plays the seats of bots and stand-ins.
+
+The worker that commits a move plays on from it. If it dies first, the move's row still says that
+an automatic move is due, and any worker takes over; the unique key lets only one of them count.
+"""
+
+import random
+import threading
+import time
+from typing import Any
+
+from turnery.engine.errors import GameFault, Refusal
+from turnery.tables.background import spawn
+from turnery.tables.bots import BotError, Bots
+from turnery.tables.cache import Live, TableCache
+from turnery.tables.departures import Departures
+from turnery.tables.failures import Failures
+from turnery.tables.ledger import is_automatic_turn
+from turnery.tables.play import Play
+from turnery.tables.table import Table
+
+BOT_PAUSE = (0.6, 1.1)  # seconds, so that people can follow
+LONGEST_RUN = 10_000  # automatic moves in a row, after which the game is taken to be endless
+_CRASHES_PER_TURN = 3
+
+
+class Autoplay:
+    """At most one runner for each table in this worker."""
+
+    def __init__(
+        self, cache: TableCache, play: Play, departures: Departures, failures: Failures, pause: bool
+    ) -> None:
+        self._cache = cache
+        self._play = play
+        self._departures = departures
+        self._failures = failures
+        self._pause = pause
+        self._bots = Bots()
+        self._random = random.Random()
+        self._woken: dict[str, bool] = {}  # the tables with a runner, and whether to look again
+        self._guard = threading.Lock()
+        self._closed = threading.Event()
+
+    def wake(self, table_id: str) -> None:
+        """See to it that the table's due automatic moves are made."""
+        with self._guard:
+            has_runner = table_id in self._woken
+            self._woken[table_id] = True
+        if not has_runner:
+            spawn(self._run, table_id)
+
+    def close(self) -> None:
+        """Stop after the moves in hand. The next worker to start makes the rest."""
+        self._closed.set()
+        self._bots.close()
+        give_up = time.monotonic() + 5
+        while self._woken and time.monotonic() < give_up:
+            time.sleep(0.01)
+
+    def _run(self, table_id: str) -> None:
+        try:
+            while True:
+                with self._guard:
+                    if self._closed.is_set() or not self._woken[table_id]:
+                        del self._woken[table_id]
+                        return
+                    self._woken[table_id] = False
+                self._play_on(table_id)
+        except BaseException:
+            del self._woken[table_id]
+            raise
+
+    def _play_on(self, table_id: str) -> None:
+        table = self._cache.get(table_id)
+        for _move in range(LONGEST_RUN):
+            if self._closed.is_set() or table.match is None or not is_automatic_turn(table):
+                return
+            try:
+                if seat := next((n for n in table.active if table.seats[n - 1].left), None):
+                    self._stand_in(table, seat)
+                else:
+                    self._bot_turn(table)
+            except (GameFault, Refusal) as fault:
+                self._give_up(table, fault)
+            table = self._cache.cached(table_id)
+        self._give_up(table, GameFault(f"bots and stand-ins made {LONGEST_RUN} moves in a row"))
+
+    def _stand_in(self, table: Table, seat: int) -> None:
+        def work(live: Live) -> None:
+            if live.table.version == table.version:
+                self._play.make(live, seat, "stand-in", lambda match: match.stand_in(seat))
+
+        self._cache.change(table.id, work, hopeful=True)
+
+    def _bot_turn(self, table: Table) -> None:
+        """Play the bot's choice; if the game will not have it, any other legal move."""
+        seat = next(seat for seat in table.active if table.seats[seat - 1].is_bot)
+        ready_at = time.monotonic() + (self._random.uniform(*BOT_PAUSE) if self._pause else 0)
+        moves = table.moves(seat)
+        choice = self._choice(table, seat, moves) if len(moves) > 1 else None
+        if self._closed.wait(max(0, ready_at - time.monotonic())):
+            return
+        candidates = self._random.sample(moves, len(moves))
+        crashes = 0
+        for move in [choice, *candidates] if choice else candidates:
+            try:
+                self._bot_move(table, seat, move)
+                return
+            except Refusal:
+                continue
+            except GameFault:
+                crashes += 1
+                if crashes == _CRASHES_PER_TURN:
+                    raise
+        raise GameFault(f"the game accepted none of the moves that it offered to seat {seat}")
+
+    def _choice(self, table: Table, seat: int, moves: list[dict[str, Any]]) -> Any:
+        if table.module is None or table.module.bot is None:
+            return None
+        try:
+            return self._bots.choose(table.module, table.view(seat), moves)
+        except (BotError, GameFault) as error:
+            if not self._closed.is_set():
+                self._failures.record(table, "bot", error, seat)
+            return None
+
+    def _bot_move(self, seen: Table, seat: int, move: dict[str, Any]) -> None:
+        action, args, prompt = move["action"], move["args"], seen.prompt(seat)
+
+        def work(live: Live) -> None:
+            if live.table.prompt(seat) == prompt:
+                self._play.make(live, seat, action, lambda m: m.act(seat, action, args), args)
+
+        self._cache.change(seen.id, work, hopeful=True)
+
+    def _give_up(self, table: Table, fault: Exception) -> None:
+        """Nobody else can make this move, so the table ends rather than waits for ever."""
+
+        def work(live: Live) -> None:
+            if live.table.version == table.version:
+                self._failures.record(table, "automatic play", fault)
+                self._departures.abandon(live, "fault")
+
+        self._cache.change(table.id, work)

@@ -1,0 +1,46 @@
+"""The process in which bots think. It is told a seat's view and moves, and nothing else."""
+
+import json
+import os
+import random
+import signal
+import sys
+import traceback
+from pathlib import Path
+from typing import Any
+
+from turnery.modules import GameModule, load_module
+
+_LONGEST_REQUEST_SECONDS = 60
+
+
+def answer(request: dict[str, Any], games: dict[str, GameModule]) -> Any:
+    """Load a game, or choose a move in one that is loaded."""
+    if "folder" in request:
+        games[request["game"]] = load_module(Path(request["folder"]))
+        return None
+    move = games[request["game"]].choose_move(request["view"], request["moves"], random.Random())
+    return {"action": move["action"], "args": move["args"]}
+
+
+def main() -> None:
+    """Answer each line of standard input until the parent goes away."""
+    answers = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # whatever a bot prints goes to the log
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(5)
+    alarm = getattr(signal, "alarm", lambda seconds: None)
+    games: dict[str, GameModule] = {}
+    for line in sys.stdin:
+        alarm(_LONGEST_REQUEST_SECONDS)  # ends an endless bot whose parent was killed
+        try:
+            reply = json.dumps({"move": answer(json.loads(line), games)})
+        except Exception:
+            reply = json.dumps({"error": traceback.format_exc()})
+        alarm(0)
+        print(reply, file=answers, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,110 @@
+"""Lets games' bots think in other processes, where they cannot hold up any table but their own."""
+
+import json
+import queue
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from turnery.modules import GameModule
+
+THINKING_SECONDS = 5.0
+STARTING_SECONDS = 30.0
+PROCESSES = 2
+
+# Run as a script, because importing this package would load the whole storage layer.
+_SCRIPT = Path(__file__).with_name("bot_process.py")
+
+
+class BotError(Exception):
+    """The bot crashed or took too long."""
+
+
+class _Thinker:
+    """One child process, spoken to in lines of JSON. It ends when its parent does."""
+
+    def __init__(self) -> None:
+        self._process: subprocess.Popen[bytes] | None = None
+        self._loaded: dict[str, GameModule] = {}
+
+    def choose(self, module: GameModule, view: Any, moves: list[dict[str, Any]]) -> Any:
+        if self._loaded.get(module.name, module) is not module:  # the game was reloaded
+            self.stop()
+        if module.name not in self._loaded:
+            self._ask({"game": module.name, "folder": str(module.folder)}, STARTING_SECONDS)
+            self._loaded[module.name] = module
+        return self._ask({"game": module.name, "view": view, "moves": moves}, THINKING_SECONDS)
+
+    def stop(self) -> None:
+        process, self._process, self._loaded = self._process, None, {}
+        if process:
+            process.kill()
+            process.wait()
+            for pipe in filter(None, (process.stdin, process.stdout)):
+                with suppress(OSError):
+                    pipe.close()
+
+    def interrupt(self) -> None:
+        if process := self._process:
+            process.kill()
+
+    def _ask(self, request: dict[str, Any], seconds: float) -> Any:
+        timer = threading.Timer(seconds, self.interrupt)
+        timer.daemon = True
+        timer.start()
+        try:
+            answer = json.loads(self._exchange(json.dumps(request).encode() + b"\n"))
+        except (OSError, ValueError):
+            self.stop()
+            raise BotError(f"the bot's process died, or took over {seconds:g} s") from None
+        finally:
+            timer.cancel()
+        if "error" in answer:
+            raise BotError(answer["error"])
+        return answer["move"]
+
+    def _exchange(self, line: bytes) -> bytes:
+        if self._process is None:
+            command = [sys.executable, "-P", str(_SCRIPT)]
+            self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        requests, answers = self._process.stdin, self._process.stdout
+        assert requests and answers
+        requests.write(line)
+        requests.flush()
+        return answers.readline()
+
+
+class Bots:
+    """A few processes, each started when it is first needed."""
+
+    def __init__(self) -> None:
+        self._thinkers = [_Thinker() for _ in range(PROCESSES)]
+        self._idle: queue.LifoQueue[_Thinker] = queue.LifoQueue()
+        self._closed = False
+        for thinker in self._thinkers:
+            self._idle.put(thinker)
+
+    def choose(self, module: GameModule, view: Any, moves: list[dict[str, Any]]) -> Any:
+        """The move of the game's own bot, or None if no process came free in time."""
+        try:
+            thinker = self._idle.get(timeout=THINKING_SECONDS)
+        except queue.Empty:
+            return None
+        try:
+            return None if self._closed else thinker.choose(module, view, moves)
+        finally:
+            if self._closed:
+                thinker.stop()
+            self._idle.put(thinker)
+
+    def close(self) -> None:
+        """End the processes, in mid-thought if need be."""
+        self._closed = True
+        for thinker in self._thinkers:
+            thinker.interrupt()
+        with suppress(queue.Empty):
+            while True:
+                self._idle.get_nowait().stop()

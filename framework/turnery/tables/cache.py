@@ -1,0 +1,225 @@
+"""The tables that this worker has in memory, and who watches them.
+
+Memory is only a cache. A change made from an outdated copy collides in the database, and a
+refusal stands only once the copy is known to be current.
+"""
+
+import re
+import threading
+from collections import OrderedDict
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import islice
+from typing import Any, TypeVar
+
+from turnery.engine.errors import GameFault, Refusal
+from turnery.engine.match import Match, Step
+from turnery.engine.text import _
+from turnery.modules import Catalog
+from turnery.storage.database import PATIENCE, Database
+from turnery.storage.errors import Conflict, DatabaseUnavailable
+from turnery.storage.tables import read_stamps
+from turnery.tables.background import attempt, spawn
+from turnery.tables.failures import Failures
+from turnery.tables.loader import as_it_was, load_match, read_steps, read_table
+from turnery.tables.refusals import not_found
+from turnery.tables.table import Table
+
+T = TypeVar("T")
+Watcher = Callable[[Table, Step | None], object]
+
+CAPACITY = 2000  # tables that nobody is watching are dropped beyond this
+_LONGEST_CATCH_UP = 30  # versions; watchers who are further behind start afresh
+_RETRIES = 50
+_STAMPS_PER_QUERY = 500
+_TABLE_ID = re.compile(r"[a-z0-9]{1,16}")
+
+
+class Live:
+    """One table in memory. Whoever holds `lock` may replace `table`."""
+
+    __slots__ = ("announcing", "holders", "id", "loaded", "lock", "table", "watchers")
+    table: Table
+
+    def __init__(self, table_id: str) -> None:
+        self.id = table_id
+        self.lock = threading.RLock()
+        self.holders = 0
+        self.loaded = False
+        self.announcing = False
+        self.watchers: list[Watcher] = []
+
+    def advance(self, table: Table, step: Step | None) -> None:
+        """Show a committed change to readers and watchers."""
+        self.table, self.loaded, self.announcing = table, True, True
+        try:
+            for watcher in tuple(self.watchers):
+                attempt(watcher, table, step)
+        finally:
+            self.announcing = False
+
+
+class TableCache:
+    """Hands out tables, and runs the changes to each one at a time."""
+
+    def __init__(self, database: Database, catalog: Catalog, failures: Failures) -> None:
+        self._database = database
+        self._catalog = catalog
+        self._failures = failures
+        self._live: OrderedDict[str, Live] = OrderedDict()
+        self._guard = threading.Lock()
+
+    def __len__(self) -> int:
+        return len(self._live)
+
+    def get(self, table_id: str) -> Table:
+        """The table as the database has it now. Checks nobody's right to see it."""
+        live = self._find(table_id)
+        if live and live.loaded and self._is_current(table := live.table):
+            return table  # without waiting behind a move that is being committed
+        return self._holding(table_id, self._refresh)
+
+    def cached(self, table_id: str) -> Table:
+        """The table from memory if it is there. It may be behind another worker's move."""
+        live = self._find(table_id)
+        return live.table if live and self._is_usable(live) else self.get(table_id)
+
+    def watch(self, table_id: str, watcher: Watcher) -> tuple[Table, Callable[[], None]]:
+        """The table now, and the function that ends the watch.
+
+        `watcher(table, step)` then hears of every version in order, whichever worker made it.
+        Without a step, something else changed or versions were skipped. It must not block.
+        """
+
+        def begin(live: Live) -> tuple[Table, Callable[[], None]]:
+            def end() -> None:
+                with suppress(ValueError):
+                    live.watchers.remove(watcher)
+                    self._release(live)
+
+            table = self._refresh(live)
+            self._hold(table_id).watchers.append(watcher)
+            return table, end
+
+        return self._holding(table_id, begin)
+
+    def change(self, table_id: str, work: Callable[[Live], T], *, hopeful: bool = False) -> T:
+        """Run `work` on the table, again after each race that it loses.
+
+        A `hopeful` change starts from memory, without first asking the database.
+        """
+
+        def persist(live: Live) -> T:
+            if not (hopeful and self._is_usable(live)):
+                self._refresh(live)
+            for _attempt in range(_RETRIES):
+                try:
+                    return work(live)
+                except Conflict:
+                    self._refresh(live)
+                except (Refusal, GameFault):
+                    judged = live.table
+                    if self._refresh(live) is judged:
+                        raise
+            raise Refusal("busy", _("This table is busy. Please try again."))
+
+        return self._holding(table_id, persist)
+
+    def hear(self, news: dict[str, Any]) -> None:
+        """Follow a change that was announced on the bus."""
+        live = self._live.get(news["table"])
+        if live is None:
+            return
+        known = live.table if live.loaded else None
+        if known and news["version"] <= known.version and news["revision"] <= known.revision:
+            return
+        with self._guard:
+            if not live.holders:
+                self._live.pop(live.id, None)
+                return
+        spawn(self._holding, live.id, self._refresh)
+
+    def heal(self) -> None:
+        """Bring watched tables up to date, in case a message was lost or a game was reloaded."""
+        with self._guard:
+            watched = [live for live in self._live.values() if live.watchers]
+        for start in range(0, len(watched), _STAMPS_PER_QUERY):
+            batch = watched[start : start + _STAMPS_PER_QUERY]
+            with self._database.read() as conn:
+                stamps = read_stamps(conn, [live.id for live in batch])
+            for live in batch:
+                revision, version = stamps.get(live.id, (0, 0))
+                behind = revision > live.table.revision or version > live.table.version
+                if behind or not self._is_usable(live):
+                    spawn(self._holding, live.id, self._refresh)
+
+    def _find(self, table_id: object) -> Live | None:
+        return self._live.get(table_id) if isinstance(table_id, str) else None
+
+    def _holding(self, table_id: str, work: Callable[[Live], T]) -> T:
+        live = self._hold(table_id)
+        try:
+            if not live.lock.acquire(timeout=2 * PATIENCE):
+                raise DatabaseUnavailable("the table is waiting for the database")
+            try:
+                return work(live)
+            finally:
+                live.lock.release()
+        finally:
+            self._release(live)
+
+    def _hold(self, table_id: str) -> Live:
+        with self._guard:
+            live = self._find(table_id)
+            if live is None:
+                if not (isinstance(table_id, str) and _TABLE_ID.fullmatch(table_id)):
+                    raise not_found()
+                self._make_room()
+                live = self._live[table_id] = Live(table_id)
+            self._live.move_to_end(table_id)
+            live.holders += 1
+            return live
+
+    def _release(self, live: Live) -> None:
+        with self._guard:
+            live.holders -= 1
+            if not live.holders and not (live.loaded and live.table.ended_at is None):
+                del self._live[live.id]
+
+    def _make_room(self) -> None:
+        unheld = (table_id for table_id, live in self._live.items() if not live.holders)
+        for table_id in list(islice(unheld, max(0, len(self._live) + 1 - CAPACITY))):
+            del self._live[table_id]
+
+    def _is_usable(self, live: Live) -> bool:
+        return live.loaded and live.table.module is self._catalog.games.get(live.table.game)
+
+    def _is_current(self, table: Table) -> bool:
+        if table.module is not self._catalog.games.get(table.game):
+            return False
+        with self._database.read() as conn:
+            return read_stamps(conn, [table.id]).get(table.id) == (table.revision, table.version)
+
+    def _refresh(self, live: Live) -> Table:
+        """Catch up with the database, step by step if anyone is watching."""
+        known = live.table if live.loaded else None
+        if known and (live.announcing or self._is_current(known)):
+            return known
+        table = read_table(self._database, self._catalog, live.id)
+        if not table.version:
+            live.advance(table, None)
+            return table
+        missed = table.version - known.version if known and known.module is table.module else 0
+        stepwise = bool(live.watchers) and 0 < missed <= _LONGEST_CATCH_UP
+        first = table.version - missed + 1 if stepwise else table.version
+        for step, turn in read_steps(self._database, table, first, table.version):
+            table_then = as_it_was(table, step, turn, self._try_to_load(table, step))
+            live.advance(table_then, step if stepwise else None)
+        return live.table
+
+    def _try_to_load(self, table: Table, step: Step) -> Match | None:
+        try:
+            return load_match(table, step)
+        except Exception as error:
+            self._failures.record(table, "load", error)
+            return None

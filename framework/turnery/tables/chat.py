@@ -1,0 +1,53 @@
+"""Chat at a table. Players and spectators each have a channel that the others cannot read."""
+
+import unicodedata
+
+from turnery.engine.errors import Refusal
+from turnery.engine.text import _
+from turnery.storage.chat import ChatLine, add_line, read_lines
+from turnery.storage.database import Database
+from turnery.tables.bus import Bus
+from turnery.tables.cache import TableCache
+from turnery.tables.refusals import check_access, check_request_id
+from turnery.tables.table import Listing
+
+LONGEST_LINE = 500
+_LARGEST_ID = 2**31 - 1
+
+
+class Chat:
+    """Stores lines, then publishes them on the bus."""
+
+    def __init__(self, database: Database, cache: TableCache, bus: Bus) -> None:
+        self._database = database
+        self._cache = cache
+        self._bus = bus
+
+    def say(self, table_id: str, user: int, text: str, line_id: str | None = None) -> ChatLine:
+        """Add a line to the user's channel. The same `line_id` again gets the first line."""
+        check_request_id(line_id)
+        table = self._cache.get(table_id)
+        check_access(table, user)
+        channel = table.channel(user)
+        line, is_new = add_line(self._database, table.id, channel, user, _tidy(text), line_id)
+        if is_new:
+            self._bus.publish("chat", line.to_json())
+        return line
+
+    def lines(
+        self, table: Listing, user: int | None, after: int = 0, limit: int = 100
+    ) -> list[ChatLine]:
+        """The last lines of the user's channel whose id is above `after`, oldest first."""
+        after = max(0, min(after, _LARGEST_ID))
+        return read_lines(self._database, table.id, table.channel(user), after, limit)
+
+
+def _tidy(text: object) -> str:
+    """One line, without control characters or halves of characters."""
+    if isinstance(text, str) and len(text) <= LONGEST_LINE:
+        kept = (" " if unicodedata.category(char) in ("Cc", "Cs") else char for char in text)
+        if line := " ".join("".join(kept).split()):
+            return line
+    raise Refusal(
+        "malformed", _("A chat line must have 1 to {most} characters.", most=LONGEST_LINE)
+    )

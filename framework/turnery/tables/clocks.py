@@ -1,0 +1,70 @@
+"""Clock arithmetic. All times are the site's uptime, so an outage costs nobody anything."""
+
+from typing import Any, NamedTuple
+
+from turnery.config import GameInfos
+from turnery.engine.match import Step
+from turnery.tables.speeds import DAY, Speed
+
+LATE_WITHOUT_CLOCK = 7 * DAY  # even a table without clocks must not wait for ever
+
+
+class Turn(NamedTuple):
+    """Who must act after a move, and each seat's clock and totals at that moment."""
+
+    since: float
+    active: tuple[int, ...]
+    time_left: list[float]
+    thought: list[float]
+    decisions: list[int]
+
+    @classmethod
+    def before_start(cls, players: int, speed: Speed) -> "Turn":
+        return cls(0, (), [speed.allowance or 0] * players, [0] * players, [0] * players)
+
+    @classmethod
+    def from_json(cls, since: float, data: dict[str, Any]) -> "Turn":
+        return cls(since, tuple(data["active"]), data["left"], data["thought"], data["decisions"])
+
+    def to_json(self) -> dict[str, Any]:
+        """Everything but `since`, which has a column of its own."""
+        return {
+            "active": self.active,
+            "left": self.time_left,
+            "thought": self.thought,
+            "decisions": self.decisions,
+        }
+
+    def after(
+        self, step: Step, active: tuple[int, ...], now: float, speed: Speed, info: GameInfos | None
+    ) -> "Turn":
+        """Charge those who were thinking, then give the time that the step earns."""
+        left, thought, decisions = self.time_left[:], self.thought[:], self.decisions[:]
+        spent = max(0.0, now - self.since)
+        for seat in self.active:
+            thought[seat - 1] = round(thought[seat - 1] + spent, 2)
+            left[seat - 1] = round(left[seat - 1] - spent, 2)
+        mover = step.seat if step.kind == "act" else None
+        if mover:
+            decisions[mover - 1] += 1
+        if speed.allowance and speed.bonus:
+            for seat, seconds in step.extra_time.items():
+                extra = getattr(info, speed.bonus) if seconds is None else seconds
+                # A debt is forgiven, or one long pause would leave a player late for good.
+                left[seat - 1] = min(max(left[seat - 1], 0) + extra, speed.allowance)
+        elif speed.allowance:
+            for seat in self.active:
+                if seat == mover or seat not in active:
+                    left[seat - 1] = speed.allowance
+        return Turn(now, active, left, thought, decisions)
+
+    def clock(self, seat: int, now: float, speed: Speed) -> dict[str, Any]:
+        """What the seat's clock shows."""
+        running = seat in self.active
+        spent = max(0.0, now - self.since) if running else 0.0
+        if speed.allowance is None:
+            remaining, late = None, spent > LATE_WITHOUT_CLOCK
+        else:
+            remaining = round(self.time_left[seat - 1] - spent, 1)
+            late = running and remaining <= 0
+        return {"seat": seat, "remaining": remaining, "running": running, "late": late}

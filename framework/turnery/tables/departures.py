@@ -1,0 +1,175 @@
+"""Every way out of a table other than playing to the end."""
+
+import time
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from turnery.engine.errors import GameFault, Refusal
+from turnery.engine.match import Match, Step
+from turnery.engine.text import _
+from turnery.storage.database import Database
+from turnery.storage.table_lists import unfinished_of
+from turnery.storage.tables import Seat
+from turnery.storage.uptime import Uptime
+from turnery.tables.background import attempt
+from turnery.tables.cache import Live, TableCache
+from turnery.tables.ledger import Ledger
+from turnery.tables.loader import read_steps
+from turnery.tables.play import Play
+from turnery.tables.refusals import already_over, own_seat, playing_seat
+from turnery.tables.table import Table
+
+
+class Departures:
+    """Leaving, resigning, replacing a late player and abandoning. None needs working game code."""
+
+    def __init__(
+        self, database: Database, cache: TableCache, ledger: Ledger, play: Play, uptime: Uptime
+    ) -> None:
+        self._database = database
+        self._cache = cache
+        self._ledger = ledger
+        self._play = play
+        self._uptime = uptime
+
+    def leave(self, table_id: str, user: int) -> Table:
+        """Free the user's seat at an open table, or hand it to a stand-in at a running one."""
+
+        def work(live: Live) -> Table:
+            if live.table.status == "open":
+                return self._free_seat(live, own_seat(live.table, user))
+            return self._hand_over(live, playing_seat(live.table, user))
+
+        return self._cache.change(table_id, work)
+
+    def resign(self, table_id: str, user: int) -> Table:
+        """Leave a running game. If only one player remains, they win at once."""
+
+        def work(live: Live) -> Table:
+            return self._hand_over(live, playing_seat(live.table, user), resigning=True)
+
+        return self._cache.change(table_id, work)
+
+    def replace_late(self, table_id: str, user: int, seat: int) -> Table:
+        """A player puts a stand-in in another's seat, whose time has run out."""
+
+        def work(live: Live) -> Table:
+            table = live.table
+            asker = playing_seat(table, user)
+            late = next((s for s in table.people if s.number == seat and s is not asker), None)
+            if late is None or type(seat) is not int:
+                raise Refusal("not_late", _("No other player sits in that seat."))
+            if not table.turn.clock(seat, self._uptime.now(), table.speed)["late"]:
+                raise Refusal("not_late", _("That player still has time."))
+            if table.broken:
+                raise Refusal("broken", _("This game cannot be loaded at the moment."))
+            return self._hand_over(live, late)
+
+        return self._cache.change(table_id, work)
+
+    def vote_abandon(self, table_id: str, user: int, agree: bool = True) -> Table:
+        """Propose to end the game without a result, or withdraw. It takes everyone still there."""
+        if not isinstance(agree, bool):
+            raise Refusal("malformed", _("“agree” must be true or false."))
+
+        def work(live: Live) -> Table:
+            voter = playing_seat(live.table, user)
+            table = _with_seat(live.table, replace(voter, wants_abandon=agree))
+            if all(seat.wants_abandon for seat in table.people):
+                if _has_sole_survivor(table):  # no stand-in is owed the rest of the game
+                    return self._finish_early(live)
+                return self.abandon(live, "agreed", seats=table.seats)
+            if voter.wants_abandon == agree:
+                return live.table
+            return self._ledger.amend(live, seats=table.seats)
+
+        return self._cache.change(table_id, work)
+
+    def end(self, table_id: str) -> Table:
+        """End a table without a result, as an admin. The caller checks the role."""
+        return self._cache.change(table_id, lambda live: self.abandon(live, "admin"))
+
+    def remove_user(self, user: int) -> None:
+        """Make a banned or deleted user leave every table. What fails here, upkeep tries again."""
+
+        def leave_if_seated(table_id: str) -> None:
+            try:
+                self.leave(table_id, user)
+            except Refusal as refusal:
+                if refusal.code not in ("finished", "seat_left", "spectator"):
+                    raise
+
+        with self._database.read() as conn:
+            table_ids = unfinished_of(conn, user)
+        for table_id in table_ids:
+            attempt(leave_if_seated, table_id)
+
+    def abandon(self, live: Live, reason: str, **changes: Any) -> Table:
+        """End the table without a result. This is a step too, so it cannot cross with a move."""
+        table = live.table
+        if table.ended_at is not None:
+            raise already_over()
+        changes |= {"status": "abandoned", "end_reason": reason}
+        if table.status == "open":
+            return self._ledger.amend(live, seats=(), ended_at=time.time(), **changes)
+        if table.match:
+            with suppress(GameFault):
+                return self._play.make(live, None, "end", Match.end, **changes)
+        [(last, _turn)] = read_steps(self._database, table, table.version, table.version)
+        return self._ledger.record(live, None, _ending_after(last), **changes)
+
+    def _free_seat(self, live: Live, leaver: Seat) -> Table:
+        table = live.table
+        staying = [seat.user for seat in table.people if seat is not leaver]
+        if not staying:
+            return self.abandon(live, "closed")
+        seats = tuple(seat for seat in table.seats if seat is not leaver)
+        host = table.host if table.host in staying else staying[0]
+        return self._ledger.amend(live, seats=seats, host=host)
+
+    def _hand_over(self, live: Live, leaver: Seat, resigning: bool = False) -> Table:
+        table = _with_seat(live.table, replace(leaver, left=True, wants_abandon=False))
+        seats, number = table.seats, leaver.number
+        if table.broken:
+            return self.abandon(live, "fault", seats=seats)
+        votes = [seat.wants_abandon for seat in table.people]
+        decided = _has_sole_survivor(table) and (resigning or any(votes))
+        if all(votes) and not decided:
+            return self.abandon(live, "agreed" if votes else "deserted", seats=seats)
+        try:
+            self._play.make(live, number, "leave", lambda m: m.leave(number), seats=seats)
+        except GameFault:
+            return self.abandon(live, "fault", seats=seats)
+        return self._cache.change(live.id, self._finish_early) if decided else live.table
+
+    def _finish_early(self, live: Live) -> Table:
+        if live.table.ended_at is not None:
+            return live.table
+        return self._play.make(live, None, "end", Match.end, end_reason="resigned")
+
+
+def _with_seat(table: Table, changed: Seat) -> Table:
+    seats = tuple(changed if seat.number == changed.number else seat for seat in table.seats)
+    return replace(table, seats=seats)
+
+
+def _has_sole_survivor(table: Table) -> bool:
+    """Leavers rank last, so the last one at a competitive table has won."""
+    staying = sum(not seat.left for seat in table.seats)
+    return staying == 1 < table.players and not (table.broken or table.is_coop)
+
+
+def _ending_after(last: Step) -> Step:
+    """The last step of a table whose game does not load: the state stays as it is."""
+    return Step(
+        version=last.version + 1,
+        kind="end",
+        seat=None,
+        action=None,
+        args={},
+        notifications=[],
+        frames=[],
+        state=last.state,
+        extra_time={},
+    )

@@ -1,0 +1,77 @@
+"""Lists of tables, for the lobby and for profiles."""
+
+from collections.abc import Callable, Collection
+
+import sqlalchemy as sa
+
+from turnery.storage import table_lists
+from turnery.storage.database import Database
+from turnery.storage.tables import read_summaries
+from turnery.tables.table import Listing
+
+
+class Lists:
+    """Reads whose turn it is from each table's last move, so lists and tables cannot disagree."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def my_tables(self, user: int) -> list[Listing]:
+        """The user's unfinished tables: where it is their turn, then running, then open ones."""
+        found = self._read(lambda conn: table_lists.unfinished_of(conn, user))
+        return sorted(
+            (table for table in found if table.ended_at is None),
+            key=lambda table: (not table.is_turn_of(user), not table.version, -table.created_at),
+        )
+
+    def open_tables(
+        self,
+        game: str | None = None,
+        games: Collection[str] | None = None,
+        limit: int = 50,
+        offset: int = 0,
+        everything: bool = False,
+    ) -> list[Listing]:
+        """Listed tables that wait for players, newest first, of one `game` or of some `games`."""
+        return self._with_status("open", _allowed(game, games), everything, limit, offset)
+
+    def running_tables(
+        self,
+        game: str | None = None,
+        games: Collection[str] | None = None,
+        limit: int = 50,
+        offset: int = 0,
+        everything: bool = False,
+    ) -> list[Listing]:
+        """Games that anyone may watch, newest first. `everything` adds the rest, for admins."""
+        return self._with_status("playing", _allowed(game, games), everything, limit, offset)
+
+    def finished_tables(
+        self,
+        user: int,
+        game: str | None = None,
+        viewer: int | None = None,
+        limit: int = 20,
+        offset: int = 0,
+    ) -> list[Listing]:
+        """The user's finished and abandoned games that `viewer` may see, newest first."""
+        return self._read(
+            lambda conn: table_lists.ended_of(conn, user, game, viewer, limit, offset)
+        )
+
+    def _with_status(
+        self, status: str, games: Collection[str] | None, everything: bool, limit: int, offset: int
+    ) -> list[Listing]:
+        return self._read(
+            lambda conn: table_lists.with_status(conn, status, games, everything, limit, offset)
+        )
+
+    def _read(self, find: Callable[[sa.Connection], list[str]]) -> list[Listing]:
+        with self._database.read() as conn:
+            return [Listing.from_summary(summary) for summary in read_summaries(conn, find(conn))]
+
+
+def _allowed(game: str | None, games: Collection[str] | None) -> Collection[str] | None:
+    if game is None:
+        return games
+    return [game] if games is None or game in games else []

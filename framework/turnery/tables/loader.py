@@ -1,0 +1,48 @@
+"""Builds table snapshots from the database. Stored states are the truth: no rule runs again."""
+
+from dataclasses import replace
+
+from turnery.engine.match import Match, Setup, Step
+from turnery.modules import Catalog
+from turnery.storage.database import Database
+from turnery.storage.moves import read_moves, step_of
+from turnery.storage.tables import read_setup, read_summaries
+from turnery.tables.clocks import Turn
+from turnery.tables.refusals import not_found
+from turnery.tables.table import Table
+from turnery.tables.watchdog import watchdog
+
+
+def read_table(database: Database, catalog: Catalog, table_id: str) -> Table:
+    """The table as it is now, without its match."""
+    with database.read() as conn:
+        summaries = read_summaries(conn, [table_id])
+        if not summaries:
+            raise not_found()
+        summary = summaries[0]
+        setup = Setup.from_json(read_setup(conn, table_id)) if summary.version else None
+    module = catalog.games.get(summary.fields["game"])
+    return Table.from_summary(summary, module=module, setup=setup)
+
+
+def read_steps(database: Database, table: Table, first: int, last: int) -> list[tuple[Step, Turn]]:
+    """The stored steps from version `first` to `last`, each with the turn that it left."""
+    with database.read() as conn:
+        rows = read_moves(conn, table.id, first, last)
+    return [(step_of(row), Turn.from_json(row.uptime, row.turn)) for row in rows]
+
+
+def load_match(table: Table, step: Step) -> Match:
+    """The match as the step left it. Raises whatever the game's code does."""
+    if table.module is None or table.setup is None:
+        raise LookupError(f"the game {table.game} is not installed, or does not load")
+    with watchdog((table.id, "load")):
+        return Match.load(table.module.rules, table.setup, step.state, step.version)
+
+
+def as_it_was(table: Table, step: Step, turn: Turn, match: Match | None) -> Table:
+    """The table at the version of `step`."""
+    table_then = replace(table, version=step.version, turn=turn, match=match)
+    if step.version == table.version:
+        return table_then
+    return replace(table_then, status="playing", result=None, end_reason=None, ended_at=None)

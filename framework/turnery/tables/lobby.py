@@ -1,0 +1,240 @@
+"""Tables before their game begins: creating, joining, seating bots, starting and rematches."""
+
+import secrets
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from turnery.engine.errors import GameFault, Refusal
+from turnery.engine.match import Match
+from turnery.engine.text import _
+from turnery.modules import Catalog, GameModule
+from turnery.storage.database import Database
+from turnery.storage.table_lists import unfinished_of
+from turnery.storage.tables import Seat, seat_for
+from turnery.tables.cache import Live, TableCache
+from turnery.tables.clocks import Turn
+from turnery.tables.failures import Failures
+from turnery.tables.ledger import Ledger
+from turnery.tables.loader import read_table
+from turnery.tables.options import choose_options, options_at_start
+from turnery.tables.refusals import already_over, own_seat
+from turnery.tables.speeds import speed_of
+from turnery.tables.table import Table
+from turnery.tables.watchdog import watchdog
+
+MOST_TABLES = 100  # unfinished ones, for each user
+
+# 12 of these make about 60 bits: a private table's link cannot be guessed.
+_ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+class Lobby:
+    """`vet(game, user)` lets the site forbid a game to a user, by raising a Refusal."""
+
+    def __init__(
+        self,
+        database: Database,
+        catalog: Catalog,
+        cache: TableCache,
+        ledger: Ledger,
+        failures: Failures,
+        vet: Callable[[str, int], object],
+        limits: bool,
+    ) -> None:
+        self._database = database
+        self._catalog = catalog
+        self._cache = cache
+        self._ledger = ledger
+        self._failures = failures
+        self._vet = vet
+        self._limits = limits
+
+    def create(
+        self,
+        user: int,
+        game: str,
+        players: int,
+        options: Mapping[Any, Any] | None = None,
+        *,
+        private: bool = False,
+        spectators: bool = True,
+    ) -> Table:
+        """A new table, with the user as its host in seat 1."""
+        module = self._playable(game, user)
+        if not (isinstance(private, bool) and isinstance(spectators, bool)):
+            raise Refusal("malformed", _("“private” and “spectators” must be true or false."))
+        chosen = choose_options(module, players, {} if options is None else options)
+        table = _new_table(module, players, chosen, user, (self._new_seat(1, user),))
+        table = replace(table, private=private, spectators=spectators)
+        self._ledger.add(table)
+        return table
+
+    def join(self, table_id: str, user: int) -> Table:
+        """Seat the user. For someone already seated at the open table, nothing changes."""
+
+        def work(live: Live) -> Table:
+            table = live.table
+            _check_open(table)
+            if table.seat_of(user):
+                return table
+            free = _free_seats(table)
+            self._playable(table.game, user)
+            due = self._rematch_seat(table, user)
+            return self._seat(live, self._new_seat(due if due in free else free[0], user))
+
+        return self._cache.change(table_id, work)
+
+    def add_bot(self, table_id: str, user: int) -> Table:
+        """The host seats one bot."""
+
+        def work(live: Live) -> Table:
+            _check_host(live.table, user)
+            return self._seat(live, Seat(_free_seats(live.table)[0], None))
+
+        return self._cache.change(table_id, work)
+
+    def remove_bot(self, table_id: str, user: int, seat: int) -> Table:
+        """The host frees a bot's seat."""
+
+        def work(live: Live) -> Table:
+            table = live.table
+            _check_host(table, user)
+            others = tuple(s for s in table.seats if not (s.is_bot and s.number == seat))
+            if others == table.seats:
+                raise Refusal("malformed", _("No bot sits in that seat."))
+            return self._ledger.amend(live, seats=others)
+
+        return self._cache.change(table_id, work)
+
+    def start(self, table_id: str, user: int) -> Table:
+        """The host starts a full table."""
+
+        def work(live: Live) -> Table:
+            _check_host(live.table, user)
+            if not live.table.is_full:
+                raise Refusal("not_full", _("The game can start once every seat is taken."))
+            return self._begin(live, user)
+
+        return self._cache.change(table_id, work)
+
+    def rematch(self, table_id: str, user: int) -> Table:
+        """Seat the user at an ended game's rematch, which starts once everyone has asked for it."""
+        rematch_id = self._cache.change(table_id, lambda live: self._offer_rematch(live, user))
+        rematch = self._cache.get(rematch_id)
+        if rematch.status == "open" or not rematch.seat_of(user):
+            self.join(rematch_id, user)
+
+        def begin_if_full(live: Live) -> Table:
+            ready = live.table.status == "open" and live.table.is_full
+            return self._begin(live, user) if ready else live.table
+
+        return self._cache.change(rematch_id, begin_if_full)
+
+    def _offer_rematch(self, live: Live, user: int) -> str:
+        old = live.table
+        asker = own_seat(old, user)
+        if old.ended_at is None:
+            raise Refusal("not_finished", _("A rematch can begin once this game is over."))
+        if old.rematch and self._cache.get(old.rematch).ended_at is None:
+            return old.rematch
+        module = self._playable(old.game, user)
+        seats = [Seat(_rotated(old, seat.number), None) for seat in old.seats if seat.is_bot]
+        seats.append(self._new_seat(_rotated(old, asker.number), user))
+        options = choose_options(module, old.players, old.options)
+        new = _new_table(module, old.players, options, user, _in_order(seats))
+        new = replace(new, private=old.private, spectators=old.spectators, rematch_of=old.id)
+        self._ledger.amend(live, creating=new, rematch=new.id)
+        return new.id
+
+    def _rematch_seat(self, table: Table, user: int) -> int:
+        """The seat that a rematch keeps for the user, or 0."""
+        if table.rematch_of is None:
+            return 0
+        old = read_table(self._database, self._catalog, table.rematch_of)  # without taking its lock
+        seat = old.seat_of(user)
+        return _rotated(old, seat) if seat else 0
+
+    def _begin(self, live: Live, user: int) -> Table:
+        table = live.table
+        module = self._playable(table.game, user)
+        options = options_at_start(module, table.players, table.options)
+        setup = module.new_setup(table.players, options)
+        try:
+            with watchdog((table.game, "start")):
+                match, step = Match.start(module.rules, setup)
+        except GameFault as fault:
+            self._failures.record(table, "start", fault)
+            raise
+        started = {"status": "playing", "started_at": time.time(), "options": options}
+        return self._ledger.record(live, match, step, None, setup=setup, **started)
+
+    def _playable(self, game: object, user: int) -> GameModule:
+        module = self._catalog.games.get(game) if isinstance(game, str) else None
+        if module is None:
+            raise Refusal("unknown_game", _("There is no such game."))
+        self._vet(module.name, user)
+        return module
+
+    def _new_seat(self, number: int, user: int) -> Seat:
+        with self._database.read() as conn:
+            if self._limits and len(unfinished_of(conn, user)) >= MOST_TABLES:
+                raise Refusal(
+                    "too_many_tables",
+                    _("You sit at {count} tables. Finish or leave one first.", count=MOST_TABLES),
+                )
+            seat = seat_for(conn, number, user)
+        if seat is None:
+            raise Refusal("forbidden", _("This account can no longer play."))
+        return seat
+
+    def _seat(self, live: Live, seat: Seat) -> Table:
+        return self._ledger.amend(live, seats=_in_order([*live.table.seats, seat]))
+
+
+def _new_table(
+    module: GameModule, players: int, options: dict[int, int], host: int, seats: tuple[Seat, ...]
+) -> Table:
+    return Table(
+        id="".join(secrets.choice(_ID_LETTERS) for _letter in range(12)),
+        game=module.name,
+        module=module,
+        players=players,
+        options=options,
+        host=host,
+        seats=seats,
+        created_at=time.time(),
+        turn=Turn.before_start(players, speed_of(options)),
+    )
+
+
+def _in_order(seats: list[Seat]) -> tuple[Seat, ...]:
+    return tuple(sorted(seats, key=lambda seat: seat.number))
+
+
+def _rotated(old: Table, seat: int) -> int:
+    """In a rematch everyone moves up one seat, and the first goes last."""
+    if old.module and old.module.info.disable_player_order_swap_on_rematch:
+        return seat
+    return seat - 1 or old.players
+
+
+def _free_seats(table: Table) -> list[int]:
+    free = sorted(set(range(1, table.players + 1)) - {seat.number for seat in table.seats})
+    if not free:
+        raise Refusal("full", _("Every seat at this table is taken."))
+    return free
+
+
+def _check_open(table: Table) -> None:
+    if table.status == "playing":
+        raise Refusal("started", _("This game has already started."))
+    if table.status != "open":
+        raise already_over()
+
+
+def _check_host(table: Table, user: int) -> None:
+    if user != table.host:
+        raise Refusal("not_host", _("Only the table's host can do that."))
+    _check_open(table)

@@ -1,0 +1,118 @@
+"""Making moves and taking them back."""
+
+from collections.abc import Callable
+from typing import Any
+
+from turnery.engine.errors import GameFault, Refusal
+from turnery.engine.match import Match, Step
+from turnery.engine.text import _
+from turnery.storage.database import Database
+from turnery.storage.errors import Conflict
+from turnery.storage.moves import number_of_action
+from turnery.tables.cache import Live, TableCache
+from turnery.tables.failures import Failures
+from turnery.tables.ledger import Ledger
+from turnery.tables.loader import read_steps
+from turnery.tables.refusals import check_request_id, playing_seat, working_copy
+from turnery.tables.table import Table
+from turnery.tables.watchdog import watchdog
+
+
+class Play:
+    """The move path. An accepted move costs one INSERT and no query."""
+
+    def __init__(
+        self, database: Database, cache: TableCache, ledger: Ledger, failures: Failures
+    ) -> None:
+        self._database = database
+        self._cache = cache
+        self._ledger = ledger
+        self._failures = failures
+
+    def act(
+        self,
+        table_id: str,
+        user: int | None,
+        action: str,
+        args: dict[str, Any],
+        action_id: str | None = None,
+        prompt: str | None = None,
+    ) -> int:
+        """Make the user's move, and return its version once it is committed."""
+        if not (isinstance(action, str) and isinstance(args, dict)):
+            raise Refusal("malformed", _("A move needs an action's name and an object of args."))
+        if not (prompt is None or isinstance(prompt, str)):
+            raise Refusal("malformed", _("The prompt must be a text."))
+
+        def move(live: Live, seat: int) -> Table:
+            return self.make(
+                live, seat, action, lambda m: m.act(seat, action, args, prompt), args, action_id
+            )
+
+        return self._once(table_id, user, action_id, move)
+
+    def undo(
+        self,
+        table_id: str,
+        user: int | None,
+        action_id: str | None = None,
+        prompt: str | None = None,
+        version: int | None = None,
+    ) -> int:
+        """Take back the user's last move, unless their `prompt` or `version` is outdated."""
+
+        def take_back(live: Live, seat: int) -> Table:
+            table = live.table
+            if version not in (None, table.version) or prompt not in (None, table.prompt(seat)):
+                raise Refusal("stale", _("The game has moved on since you last saw it."))
+
+            def state_at(earlier: int) -> dict[str, Any]:
+                return read_steps(self._database, table, earlier, earlier)[0][0].state
+
+            return self.make(live, seat, "undo", lambda m: m.undo(seat, state_at), None, action_id)
+
+        return self._once(table_id, user, action_id, take_back)
+
+    def make(
+        self,
+        live: Live,
+        seat: int | None,
+        what: str,
+        move: Callable[[Match], Step],
+        args: Any = None,
+        action_id: str | None = None,
+        **changes: Any,
+    ) -> Table:
+        """Run `move` on a copy of the match and commit its step. A crash is recorded."""
+        table = live.table
+        try:
+            with watchdog((table.id, seat, what)):
+                match = working_copy(table)
+                step = move(match)
+        except GameFault as fault:
+            self._failures.record(table, what, fault, seat, args)
+            raise
+        return self._ledger.record(live, match, step, action_id, **changes)
+
+    def _once(
+        self,
+        table_id: str,
+        user: int | None,
+        action_id: str | None,
+        move: Callable[[Live, int], Table],
+    ) -> int:
+        """A repeated id either collides or is refused, so only those two cases look it up."""
+        check_request_id(action_id)
+
+        def work(live: Live) -> int:
+            try:
+                return move(live, playing_seat(live.table, user).number).version
+            except (Refusal, GameFault, Conflict):
+                seat = live.table.seat_of(user)
+                if action_id and seat:
+                    with self._database.read() as conn:
+                        if first_answer := number_of_action(conn, table_id, seat, action_id):
+                            return first_answer
+                raise
+
+        return self._cache.change(table_id, work, hopeful=True)

@@ -1,0 +1,64 @@
+"""Checks that several of the hall's operations share."""
+
+from turnery.engine.errors import Refusal
+from turnery.engine.match import Match
+from turnery.engine.text import _
+from turnery.storage.tables import Seat
+from turnery.tables.table import Table
+
+LONGEST_ID = 200
+
+
+def not_found() -> Refusal:
+    return Refusal("not_found", _("There is no such table."))
+
+
+def already_over() -> Refusal:
+    return Refusal("finished", _("This game is over."))
+
+
+def check_access(table: Table, user: int | None) -> None:
+    if not table.may_view(user):
+        raise Refusal("forbidden", _("This table is for its players only."))
+
+
+def check_request_id(request_id: object) -> None:
+    """An id that a client made up, so that its request counts once however often it is sent."""
+    if request_id is None:
+        return
+    if not (
+        isinstance(request_id, str)
+        and 0 < len(request_id) <= LONGEST_ID
+        and request_id.isprintable()
+    ):
+        raise Refusal(
+            "malformed",
+            _("The id must be a text of 1 to {most} printable characters.", most=LONGEST_ID),
+        )
+
+
+def own_seat(table: Table, user: int | None) -> Seat:
+    if user is not None:
+        for seat in table.seats:
+            if seat.user == user:
+                return seat
+    raise Refusal("spectator", _("You have no seat at this table."))
+
+
+def playing_seat(table: Table, user: int | None) -> Seat:
+    """The user's seat, if the game is running and they are still in it."""
+    seat = own_seat(table, user)
+    if table.status == "open":
+        raise Refusal("not_started", _("The game has not started yet."))
+    if table.status != "playing":
+        raise already_over()
+    if seat.left:
+        raise Refusal("seat_left", _("You have left this game."))
+    return seat
+
+
+def working_copy(table: Table) -> Match:
+    """A match to move on, which nobody else sees until the move is committed."""
+    if table.match is None:
+        raise Refusal("broken", _("This game cannot be loaded at the moment."))
+    return table.match.fork()

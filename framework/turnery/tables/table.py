@@ -1,0 +1,128 @@
+"""A table at one moment. These snapshots never change and hold only what is committed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Self, TypeVar
+
+from turnery.engine.errors import GameFault
+from turnery.engine.match import Match, Setup
+from turnery.engine.text import Text, _
+from turnery.modules import GameModule
+from turnery.storage.tables import Seat, Summary, TableRow
+from turnery.tables.clocks import Turn
+from turnery.tables.speeds import Speed, speed_of
+from turnery.tables.watchdog import watchdog
+
+T = TypeVar("T")
+
+_END_MESSAGES = {
+    "resigned": _("The game ended early, because only one player remained."),
+    "agreed": _("The players agreed to abandon the game."),
+    "deserted": _("All the players have left."),
+    "admin": _("An administrator ended this table."),
+    "expired": _("This table expired, because nothing happened for too long."),
+    "fault": _("The game could not go on, because of a fault in its code."),
+    "closed": _("This table was closed before it started."),
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Listing(TableRow):
+    """A table as lists show it: who sits there and whose turn it is, without the game."""
+
+    version: int = 0
+    turn: Turn
+
+    @classmethod
+    def from_summary(cls, summary: Summary, **more: Any) -> Self:
+        fields = summary.fields
+        if summary.turn:
+            turn = Turn.from_json(summary.uptime, summary.turn)
+        else:
+            turn = Turn.before_start(fields["players"], speed_of(fields["options"]))
+        return cls(**fields, version=summary.version, turn=turn, **more)
+
+    @property
+    def active(self) -> tuple[int, ...]:
+        return self.turn.active
+
+    @property
+    def speed(self) -> Speed:
+        return speed_of(self.options)
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.seats) == self.players
+
+    @property
+    def people(self) -> list[Seat]:
+        """The seats of humans who have not left."""
+        return [seat for seat in self.seats if not (seat.is_bot or seat.left)]
+
+    @property
+    def end_message(self) -> Text | None:
+        """Why the table ended, if not by the game's own rules."""
+        return _END_MESSAGES.get(self.end_reason or "")
+
+    def seat_of(self, user: int | None) -> int | None:
+        if user is not None:
+            for seat in self.seats:
+                if seat.user == user:
+                    return seat.number
+        return None
+
+    def is_turn_of(self, user: int | None) -> bool:
+        return any(seat.user == user and seat.number in self.active for seat in self.people)
+
+    def may_view(self, user: int | None) -> bool:
+        """Whoever has the link, until a private or unwatchable table starts; then its players."""
+        if self.started_at is None or (self.spectators and not self.private):
+            return True
+        return self.seat_of(user) is not None
+
+    def channel(self, user: int | None) -> str:
+        """The one chat channel that the user reads and writes."""
+        return "players" if self.seat_of(user) else "spectators"
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Table(Listing):
+    """A table with its game. `match` is for reading: only the hall makes moves."""
+
+    module: GameModule | None = field(repr=False)
+    setup: Setup | None = field(default=None, repr=False)
+    match: Match | None = field(default=None, repr=False)
+
+    @property
+    def broken(self) -> bool:
+        """The table has started, but the installed code cannot load its game."""
+        return self.version > 0 and self.match is None
+
+    @property
+    def is_coop(self) -> bool:
+        """Whether the players win or lose together, by the game's nature or by an option."""
+        if self.module is None:
+            return False
+        rules = self.module.rules
+        return rules.is_coop or not rules.coop_options.isdisjoint(self.options.items())
+
+    def view(self, seat: int | None) -> dict[str, Any] | None:
+        """What the seat may see. Raises GameFault if the game's code fails."""
+        return self._ask(self.match.view, seat) if self.match else None
+
+    def moves(self, seat: int | None) -> list[dict[str, Any]]:
+        """The seat's legal moves. Raises GameFault if the game's code fails."""
+        return self._ask(self.match.moves, seat) if self.match and seat in self.active else []
+
+    def prompt(self, seat: int | None) -> str | None:
+        return self.match.prompt(seat) if self.match and seat in self.active else None
+
+    def can_undo(self, seat: int | None) -> bool:
+        return self.match is not None and self.status == "playing" and self.match.can_undo(seat)
+
+    def _ask(self, question: Callable[[int | None], T], seat: int | None) -> T:
+        with watchdog((self.id, question.__name__)):
+            try:
+                return question(seat)
+            except Exception as error:
+                raise GameFault(f"{question.__name__}: {type(error).__name__}: {error}") from error

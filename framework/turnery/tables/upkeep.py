@@ -1,0 +1,91 @@
+"""The chores that keep tables moving when nobody asks. Every worker does them all."""
+
+import threading
+import time
+
+from turnery.storage import table_lists
+from turnery.storage.database import Database
+from turnery.storage.tables import read_summaries
+from turnery.storage.uptime import BEAT_SECONDS, Uptime
+from turnery.tables.autoplay import Autoplay
+from turnery.tables.background import attempt, repeat, spawn
+from turnery.tables.cache import Live, TableCache
+from turnery.tables.departures import Departures
+from turnery.tables.speeds import SPEEDS
+from turnery.tables.table import Listing
+
+HEAL_SECONDS = 3.0
+ORPHAN_SECONDS = 5.0  # an automatic move that is this overdue has lost its worker
+TIDY_SECONDS = 60.0
+
+
+class Upkeep:
+    """Runs the clocks, heals lost messages, adopts orphaned bots and expires forgotten tables."""
+
+    def __init__(
+        self,
+        database: Database,
+        cache: TableCache,
+        autoplay: Autoplay,
+        departures: Departures,
+        uptime: Uptime,
+    ) -> None:
+        self._database = database
+        self._cache = cache
+        self._autoplay = autoplay
+        self._departures = departures
+        self._uptime = uptime
+        self._stop = threading.Event()
+        self._threads: list[threading.Thread] = []
+
+    def start(self) -> None:
+        attempt(self._uptime.beat)
+        self._threads = [
+            spawn(self.adopt_orphans, float("-inf")),
+            spawn(self.tidy),
+            repeat(self._uptime.beat, BEAT_SECONDS, self._stop),
+            repeat(self._cache.heal, HEAL_SECONDS, self._stop),
+            repeat(lambda: self.adopt_orphans(ORPHAN_SECONDS), ORPHAN_SECONDS, self._stop),
+            repeat(self.tidy, TIDY_SECONDS, self._stop),
+        ]
+
+    def stop(self) -> None:
+        self._stop.set()
+        give_up = time.monotonic() + 5
+        for thread in self._threads:
+            thread.join(max(0, give_up - time.monotonic()))
+
+    def adopt_orphans(self, overdue: float) -> None:
+        """Take on the automatic moves that have been due for this many seconds."""
+        with self._database.read() as conn:
+            table_ids = table_lists.awaiting_automatic_move(conn, self._uptime.now() - overdue)
+        for table_id in table_ids:
+            self._autoplay.wake(table_id)
+
+    def tidy(self) -> None:
+        """Expire forgotten tables, and unseat any removed user whom a crash left seated."""
+        soonest_open = min(speed.open_for for speed in SPEEDS.values())
+        soonest_idle = min(speed.idle_for for speed in SPEEDS.values())
+        with self._database.read() as conn:
+            suspects = table_lists.open_since(conn, time.time() - soonest_open)
+            suspects += table_lists.idle(conn, self._uptime.now() - soonest_idle)
+            removed = table_lists.removed_but_seated(conn)
+        for user in removed:
+            self._departures.remove_user(user)
+        for table_id in suspects:
+            if self._stop.is_set():
+                return
+            with self._database.read() as conn:
+                [table] = map(Listing.from_summary, read_summaries(conn, [table_id]))
+            if self._is_forgotten(table):
+                attempt(self._cache.change, table_id, self._expire)
+
+    def _is_forgotten(self, table: Listing) -> bool:
+        if table.status == "open":
+            return time.time() - table.created_at > table.speed.open_for
+        idle = self._uptime.now() - table.turn.since
+        return table.status == "playing" and idle > table.speed.idle_for
+
+    def _expire(self, live: Live) -> None:
+        if self._is_forgotten(live.table):
+            self._departures.abandon(live, "expired")

@@ -57,7 +57,7 @@ def require_user() -> User:
         return user
     if is_api_request():
         raise Refusal("unauthorized", _("Sign in or send a token first."))
-    abort(redirect(url_for("account.sign_in", next=way_back())))
+    return abort(redirect(url_for("account.sign_in", next=way_back())))
 
 
 def require_member() -> User:
@@ -67,7 +67,7 @@ def require_member() -> User:
         return user
     if is_api_request():
         raise Refusal("forbidden", _("Only registered users can do this."))
-    abort(redirect(url_for("account.register", next=way_back())))
+    return abort(redirect(url_for("account.register", next=way_back())))
 
 
 def require_admin() -> User:

@@ -39,7 +39,7 @@ class TableForm:
 
 
 def usual_player_count(module: GameModule) -> int:
-    """The count to propose: one that starts with the default options, has company and is advised."""
+    """The count to propose: it starts with the default options, has company and is advised."""
     info = module.info
     return min(
         info.players,

@@ -12,6 +12,7 @@ from sqlalchemy.exc import IntegrityError
 from turnery.engine.text import _
 from turnery.storage.database import Database
 from turnery.storage.schema.accounts import logins, preferences, users
+from turnery.storage.upsert import upsert
 
 LARGEST_ID = 2**31 - 1
 _IDS_PER_QUERY = 5000
@@ -208,10 +209,6 @@ class AccountStore:
             return {row.preference: row.value for row in conn.execute(query)}
 
     def set_preference(self, user_id: int, game: str, preference: int, value: int) -> None:
-        query = (
-            self._database.insert(preferences)
-            .values(user_id=user_id, game=game, preference=preference, value=value)
-            .on_conflict_do_update(index_elements=preferences.primary_key, set_={"value": value})
-        )
+        row = {"user_id": user_id, "game": game, "preference": preference, "value": value}
         with self._database.write() as conn:
-            conn.execute(query)
+            upsert(conn, preferences, **row)

@@ -8,6 +8,7 @@ from turnery.storage.accounts import USER_COLUMNS, User
 from turnery.storage.database import Database
 from turnery.storage.schema.accounts import users
 from turnery.storage.schema.admin import game_members, game_settings
+from turnery.storage.upsert import upsert
 
 
 class GameStore:
@@ -56,12 +57,8 @@ class GameStore:
         with self._database.write() as conn:
             if role is None:
                 conn.execute(delete(game_members).filter_by(user_id=user_id, game=game))
-                return
-            conn.execute(
-                self._database.insert(game_members)
-                .values(user_id=user_id, game=game, role=role)
-                .on_conflict_do_update(index_elements=["user_id", "game"], set_={"role": role})
-            )
+            else:
+                upsert(conn, game_members, user_id=user_id, game=game, role=role)
 
     def _column(self, name: str) -> dict[str, Any]:
         with self._database.read() as conn:

@@ -1,0 +1,92 @@
+import pytest
+
+from support.matches import log_of, reloaded, scripted, start
+from turnery import Deck, Game, GameEnd, Piece, Player, Private, Public
+from turnery.engine.errors import Refusal
+
+
+class Holder(Player):
+    hand: Private[Deck[str]]
+    plan: Private[str]
+
+
+class Secrets(Game[Holder]):
+    pile: Deck[str]
+    code: str = "swordfish"
+    shown: Public[list[str]]
+    row: Public[list[Piece[str]]]
+
+    def arrange(self):
+        self.pile = Deck(["pile-a", "pile-b"])
+        self.row = [Piece("row-a"), Piece("row-b")]
+        for player in self.players:
+            player.hand = Deck([f"hand-{player.seat}"])
+
+
+HARMLESS = {
+    "a public change": lambda game, me: game.shown.append("x"),
+    "counting a hidden deck": lambda game, me: game.shown.append(str(len(game.pile))),
+    "a choice that stays private": lambda game, me: setattr(me, "plan", me.hand.draw()),
+    "moving face-down pieces": lambda game, me: game.row.reverse(),
+    "burying one's own card": lambda game, me: game.pile.append(me.hand.draw()),
+}
+FINAL = {
+    "chance": lambda game, me: game.random.randint(1, 6),
+    "a draw": lambda game, me: me.hand.append(game.pile.draw()),
+    "a look at the pile": lambda game, me: game.notify.player(me, "top", card=game.pile[0]),
+    "a secret field": lambda game, me: game.shown.append(game.code),
+    "another's hand": lambda game, me: setattr(me, "plan", max(game.players[1].hand)),
+    "playing a card": lambda game, me: game.shown.append(me.hand.draw()),
+    "giving a card": lambda game, me: me.hand.move_all(game.players[1].hand),
+    "naming a card": lambda game, me: game.notify.all("boast", card=me.hand[0]),
+    "a peek": lambda game, me: game.row[0].show_to(me),
+    "turning a piece up": lambda game, me: setattr(game.row[0], "face_up", True),
+    "a savepoint": lambda game, me: game.undo_savepoint(),
+    "the end": lambda game, me: GameEnd,
+}
+
+
+@pytest.mark.parametrize("script", HARMLESS.values(), ids=HARMLESS)
+def test_a_move_that_revealed_nothing_is_restored_as_a_new_version(script):
+    match = start(scripted(script, Secrets, undo=True))
+    states, before, prompt = {1: match.state}, match.view(1), match.prompt(1)
+    match.act(1, "go", {})
+    assert type(match.position.game.pile) is Deck
+    match = reloaded(match)
+    assert (match.can_undo(1), match.can_undo(2)) == (True, False)
+    step = match.undo(1, states.get)
+    assert (step.version, match.view(1), match.can_undo(1)) == (3, before, False)
+    assert match.prompt(1) != prompt
+    assert log_of(step, None) == ["Player 1 takes back a move"]
+
+
+@pytest.mark.parametrize("script", FINAL.values(), ids=FINAL)
+def test_the_engine_vetoes(script):
+    match = start(scripted(script, Secrets, undo=True))
+    match.act(1, "go", {})
+    assert not match.can_undo(1)
+    with pytest.raises(Refusal):
+        match.undo(1, None)
+
+
+def test_undo_is_opt_in():
+    match = start(scripted(HARMLESS["a public change"], Secrets))
+    match.act(1, "go", {})
+    assert not match.can_undo(1)
+
+
+def test_another_players_move_ends_the_chance():
+    match = start(scripted(HARMLESS["a public change"], Secrets, undo=True))
+    match.act(1, "go", {})
+    match.act(2, "go", {})
+    assert (match.can_undo(1), match.can_undo(2)) == (False, True)
+
+
+def test_several_own_moves_are_undone_in_turn():
+    match = start(scripted(HARMLESS["a public change"], Secrets, undo=True), players=1)
+    states = {1: match.state, 2: match.act(1, "go", {}).state}
+    match.act(1, "go", {})
+    match.undo(1, states.get)
+    assert match.view(1)["shown"] == ["x"]
+    match.undo(1, states.get)
+    assert match.view(1)["shown"] == []

@@ -50,7 +50,7 @@ def render_table(
 ) -> Markup:
     """The status bar, board, panels and log. `asset_url` gives the address of a game's file.
 
-    `tools` goes above the panels and `aside` beside the log, as further tabs.
+    `tools` goes below the panels and `aside` below the log.
     """
     viewer, scene = screen.viewer, screen.scene(match, log)
     script = game_assets(viewer.module).script
@@ -60,6 +60,7 @@ def render_table(
         viewer=viewer,
         game=viewer.module.name,
         script=asset_url(script) if script else None,
+        assets=screen.assets,
         facts=json.loads(scene.parts[0]),
         parts=[Markup(part) for part in scene.parts[1:]],
         lines=[Markup(line) for line in scene.lines],

@@ -60,7 +60,10 @@ class Screen:
         """Why the last drawing failed. With `strict` it is raised instead."""
         self._strict = strict
         self._writer = MessageWriter(self.viewer.translator, self.viewer.names)
-        self._has_script = game_assets(module).script is not None
+        assets = game_assets(module)
+        self.assets = f"{assets.stylesheet or ''} {assets.script or ''}"
+        """Changes with the game's files, so that an open page can tell that it has old ones."""
+        self._has_script = assets.script is not None
         self._text = ""
         self._actions: dict[str, Any] = {}
 
@@ -70,7 +73,7 @@ class Screen:
         self.version, self._text = match.version, PART_SEPARATOR.join(scene.parts)
         update = {"full": True, "page": self._text, "lines": scene.lines, **scene.for_script}
         self._add_offers(update, match)
-        return update | {"actions": dict(self._actions)}
+        return update | {"actions": dict(self._actions), "assets": self.assets}
 
     def advance(self, match: Match, step: Step) -> dict[str, Any]:
         """What `step`, which `match` has just taken, changes on the page."""

@@ -1,0 +1,121 @@
+// Works out slides, flips and fades from where the keyed pieces are before and after a change.
+
+const SLIDE = { duration: 380, easing: "cubic-bezier(0.3, 0, 0.2, 1)" };
+const FLIP = { duration: 380, easing: "ease-in-out" };
+const FADE = { duration: 220, easing: "ease-out" };
+const ABOVE_THE_BOARD = 900;
+
+/** Makes the change at once, and resolves when the pieces have arrived. */
+export async function animate(root, change) {
+  if (document.hidden || matchMedia("(prefers-reduced-motion: reduce)").matches) return change();
+  const before = survey(root);
+  for (const piece of before) piece.copy = piece.element.cloneNode(true);
+  change();
+  const after = survey(root);
+  const gone = pair(before, after);
+  const motions = [
+    ...after.flatMap((piece) => (piece.was ? move(piece) : enter(root, piece))),
+    ...gone.flatMap((piece) => leave(root, piece)),
+  ];
+  // A tab that gets hidden stops reporting its animations, so time is the limit.
+  if (motions.length) await new Promise((resolve) => setTimeout(resolve, SLIDE.duration));
+}
+
+function survey(root) {
+  return [...root.querySelectorAll("[data-game-area] [data-key]")]
+    .filter((element) => element.getClientRects().length && !element.closest(".t-ghost, .t-log"))
+    .map((element) => ({
+      element,
+      ...element.dataset,
+      box: boxOf(element),
+      parent: element.parentElement,
+      size: { width: `${element.offsetWidth}px`, height: `${element.offsetHeight}px` },
+    }));
+}
+
+/** The centre is measured from the table's corner, so that a scroll does not count as a move. */
+function boxOf(element) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const origin = element.closest(".t-table").getBoundingClientRect();
+  return { x: x + width / 2 - origin.x, y: y + height / 2 - origin.y, width };
+}
+
+/** Tells each piece what it was, and gives the old ones that are left over. */
+function pair(before, after) {
+  const free = new Set(before);
+  for (const isSame of [(old, piece) => old.element === piece.element, () => true]) {
+    for (const piece of after) {
+      piece.was ??= [...free].find((old) => old.key === piece.key && isSame(old, piece));
+      free.delete(piece.was);
+    }
+  }
+  return [...free];
+}
+
+function findPlace(root, name) {
+  const place = name && root.querySelector(`[data-place="${CSS.escape(name)}"]`);
+  return place && place.getClientRects().length ? boxOf(place) : null;
+}
+
+/** The translation that shows an element, which lies at `from`, at `to`. */
+function offset(element, from, to) {
+  const zoom = element.currentCSSZoom ?? 1;
+  return `${(to.x - from.x) / zoom}px ${(to.y - from.y) / zoom}px`;
+}
+
+function slide({ element, box }, start, scale = 1) {
+  const raised = { zIndex: ABOVE_THE_BOARD };
+  const first = { translate: offset(element, box, start), scale, ...raised };
+  return element.animate([first, { translate: "0 0", scale: 1, ...raised }], SLIDE);
+}
+
+function move(piece) {
+  const { was, box } = piece;
+  if (Math.hypot(was.box.x - box.x, was.box.y - box.y) > 2) {
+    const motion = slide(piece, was.box, was.box.width / box.width || 1);
+    if (was.face === piece.face) return [motion];
+    return [motion, piece.element.animate({ scale: ["0 1", "1 1"] }, FLIP)];
+  }
+  return was.face === piece.face ? [] : flip(piece);
+}
+
+/** The old face narrows to nothing, and then the new one widens. */
+function flip({ element, was, box }) {
+  const ghost = haunt(was, element.parentElement, box);
+  return [
+    vanish(ghost.element, { scale: ["1 1", "0 1.1", "0 1.1"] }, FLIP),
+    element.animate({ scale: ["0 1.1", "0 1.1", "1 1"] }, FLIP),
+  ];
+}
+
+function enter(root, piece) {
+  const start = findPlace(root, piece.enters);
+  if (start) return [slide(piece, start)];
+  return [piece.element.animate({ opacity: [0, 1], scale: [1.25, 1] }, FADE)];
+}
+
+function leave(root, piece) {
+  const parent = piece.parent.isConnected ? piece.parent : root.querySelector(".t-board");
+  const { element, box } = haunt(piece, parent, piece.box);
+  const end = findPlace(root, piece.leaves);
+  if (!end) return [vanish(element, { opacity: [1, 0] }, FADE)];
+  const translate = [element.style.translate, offset(element, box, end)];
+  return [vanish(element, { translate, scale: [1, 0.6], opacity: [1, 1, 1, 0] }, SLIDE)];
+}
+
+/** Shows a lifeless copy of a piece at a position, under the parent whose styles it had. */
+function haunt({ copy, size }, parent, position) {
+  copy.classList.add("t-ghost");
+  copy.inert = true;
+  copy.removeAttribute("id");
+  Object.assign(copy.style, size);
+  parent.append(copy);
+  const box = boxOf(copy);
+  copy.style.translate = offset(copy, box, position);
+  return { element: copy, box };
+}
+
+function vanish(ghost, keyframes, timing) {
+  setTimeout(() => ghost.remove(), timing.duration);
+  return ghost.animate(keyframes, { ...timing, fill: "forwards" });
+}

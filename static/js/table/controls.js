@@ -1,0 +1,111 @@
+// Decides which buttons and fields the status bar needs for a half-made move.
+//
+// A control has a label and either the `move` that it sends, the `mark` that it stands for,
+// or a `field` that asks for one argument.
+
+import { isLegal, nextParam } from "./choice.js";
+import { fill, show } from "./dom.js";
+import { rangeLength, same, valuesOf } from "./offers.js";
+
+const MOST_BUTTONS = 12;
+
+export function controlsFor(choice, actions) {
+  const plain = actions.filter((action) => !action.params.length && action.offers.length);
+  const begun = choice.candidates.filter(
+    (candidate) => actions.includes(candidate.action) && candidate.action.params.length,
+  );
+  return [
+    ...begun.filter(isLegal).flatMap((candidate) => forCandidate(choice, candidate)),
+    ...plain.map((action) => ({
+      label: labelOf(action, {}),
+      move: action.complete({}),
+      secondary: choice.clicks.length > 0,
+    })),
+  ];
+}
+
+function forCandidate(choice, candidate) {
+  const { action, args, armed, open } = candidate;
+  if (!armed) return [];
+  const move = action.complete(args);
+  const next = nextParam(candidate);
+  const pick = open ?? (action.picks.includes(next) ? next : null);
+  const controls = [];
+  if (pick && !choice.isMarked(action, pick)) controls.push(...itemButtons(candidate, pick));
+  if (pick && pick === action.params.at(-1)) controls.push(pickButton(candidate, pick, move));
+  else if (move) controls.push({ label: labelOf(action, args), move });
+  const ready = next && next !== pick && action.matching(args).length;
+  if (ready && !choice.isMarked(action, next)) controls.push(...valueControls(choice, candidate));
+  return controls;
+}
+
+function labelOf({ name, label }, args, shown = []) {
+  const text = label ?? name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
+  const unnamed = shown.filter((param) => !text.includes(`{${param}}`));
+  return [fill(text, args), ...unnamed.map((param) => show(args[param]))].join(" ");
+}
+
+function pickButton({ action, args }, pick, move) {
+  const { max } = action.matching(args, pick)[0][pick];
+  const count = max > 1 ? `${args[pick]?.length ?? 0}/${max}` : null;
+  return { label: labelOf(action, args), move, count, disabled: !move };
+}
+
+function itemButtons({ action, args }, pick) {
+  const items = valuesOf(action.matching(args, pick)[0][pick]);
+  return items.map((item, index) => ({
+    label: show(item),
+    mark: { action: action.name, args: { [pick]: item } },
+    item: `${action.name} ${pick} ${index}`,
+    secondary: true,
+  }));
+}
+
+/** A button for each way to fill the next parameters that have no marks, or else a field. */
+function valueControls(choice, candidate) {
+  const { action, args } = candidate;
+  const rest = action.params.filter((name) => !(name in args));
+  const end = rest.findIndex((name) => choice.isMarked(action, name) || action.picks.includes(name));
+  const params = end < 0 ? rest : rest.slice(0, end);
+  const offers = action.matching(args);
+  const ways = combinations(offers, params);
+  if (!ways) return [field(candidate, offers)];
+  return ways.map((way) => ({
+    label: labelOf(action, { ...args, ...way }, Object.keys(way)),
+    mark: { action: action.name, args: way },
+  }));
+}
+
+/** The distinct values of some parameters, or null if they are too many for buttons. */
+function combinations(offers, params) {
+  const found = [];
+  for (const offer of offers) {
+    let ways = [{}];
+    for (const name of params) {
+      if (offer[name]?.$range && rangeLength(offer[name].$range) > MOST_BUTTONS) return null;
+      ways = ways.flatMap((way) => valuesOf(offer[name]).map((value) => ({ ...way, [name]: value })));
+      if (ways.length > MOST_BUTTONS) return null;
+    }
+    found.push(...ways.filter((way) => !found.some((other) => same(other, way))));
+    if (found.length > MOST_BUTTONS) return null;
+  }
+  return found;
+}
+
+function field(candidate, offers) {
+  const { action, args } = candidate;
+  const param = nextParam(candidate);
+  const offered = offers.map((offer) => offer[param]);
+  const ranges = offered.filter((value) => value?.$range).map((value) => value.$range);
+  const control = { label: labelOf(action, args), field: { action: action.name, param } };
+  if (ranges.length) {
+    const ends = ranges.flatMap((range) => [range[0], range[0] + (rangeLength(range) - 1) * range[2]]);
+    ends.push(...offered.filter(Number.isInteger));
+    const step = offered.length === 1 ? Math.abs(ranges[0][2]) : 1;
+    control.field.range = { min: Math.min(...ends), max: Math.max(...ends), step };
+  } else {
+    const distinct = new Set(offered.flatMap(valuesOf).map((value) => JSON.stringify(value)));
+    control.field.values = [...distinct].map((value) => JSON.parse(value));
+  }
+  return control;
+}

@@ -1,0 +1,182 @@
+// Turns the template's marks and the status bar's buttons into moves.
+
+import { Buttons } from "./buttons.js";
+import { Choice } from "./choice.js";
+import { controlsFor } from "./controls.js";
+import { setAttribute } from "./dom.js";
+import { enableDragging } from "./drag.js";
+import { Keyboard } from "./keyboard.js";
+import { same } from "./offers.js";
+
+const STATES = ["is-live", "is-selected", "is-not-allowed", "is-draggable"];
+
+export class Input {
+  #root;
+  #words;
+  #send;
+  #choice = new Choice();
+  #buttons;
+  #keyboard;
+  #marks = new Map();
+  #actions = [];
+  #prompt = null;
+  #enabled = false;
+  #script = { handles: [], buttons: [] };
+
+  constructor(root, words, send) {
+    this.#root = root;
+    this.#words = words;
+    this.#send = send;
+    this.#buttons = new Buttons(root.querySelector(".t-buttons"));
+    this.#keyboard = new Keyboard(root, (target) => this.choose(target));
+    enableDragging(root, (target) => this.choose(target));
+    root.addEventListener("click", (event) => {
+      const target = event.target.closest(".is-marked");
+      if (target) this.choose(target);
+    });
+    document.addEventListener("keydown", (event) => {
+      if (event.key === "Escape" && !document.querySelector("dialog[open]")) this.cancel();
+    });
+  }
+
+  /** Reads the marks of a freshly patched page. A selection lasts as long as the prompt does. */
+  update(actions, prompt) {
+    const unmarked = new Set(this.#marks.keys());
+    this.#marks = findMarks(this.#root);
+    for (const target of this.#marks.keys()) unmarked.delete(target);
+    unmarked.forEach(release);
+    if (prompt !== this.#prompt) this.#choice.clicks = [];
+    this.#prompt = prompt;
+    this.#actions = actions;
+    this.#choice.update(actions, [...this.#marks.values()].flat());
+    this.#choice.clicks.forEach((click) => this.#findSourceAgain(click));
+    this.#show();
+  }
+
+  enable(enabled) {
+    this.#enabled = enabled;
+    this.#show();
+  }
+
+  /** Takes game.js's `handles` or its `buttons`. */
+  script(settings) {
+    Object.assign(this.#script, settings);
+    this.#show();
+  }
+
+  cancel() {
+    if (!this.#enabled) return;
+    this.clear();
+  }
+
+  clear() {
+    this.#choice.replay([]);
+    this.#show();
+  }
+
+  /** Acts on a marked element. */
+  choose(target) {
+    if (!this.#enabled || !this.#marks.has(target)) return;
+    this.#click({ marks: this.#marks.get(target), source: target });
+  }
+
+  #click(click, isButton = false) {
+    const earlier = this.#clickOn(click.source);
+    const leadsOn = earlier && !this.#choice.isPicked(earlier) && this.#choice.preview(click.marks).live;
+    let move = null;
+    if (earlier && !leadsOn) this.#choice.undo(earlier);
+    else move = this.#choice.click(click);
+    if (isButton && !move) {
+      const [{ action, args, open }] = this.#choice.candidates;
+      if (!open) move = action.complete(args);
+    }
+    this.#show();
+    if (move) this.#send(move);
+  }
+
+  #clickOn(source) {
+    return this.#choice.clicks.find((click) => click.source === source);
+  }
+
+  /** A patch may have replaced the element that was clicked. */
+  #findSourceAgain(click) {
+    if (!(click.source instanceof Element) || same(this.#marks.get(click.source), click.marks)) return;
+    const twins = [...this.#marks].filter(([, marks]) => same(marks, click.marks));
+    click.source = twins.map(([target]) => target).find((target) => !this.#clickOn(target));
+  }
+
+  #show() {
+    if (!this.#choice.candidates) return;
+    const reachable = new Set();
+    for (const [target, marks] of this.#marks) {
+      if (this.#showMarked(target, marks)) reachable.add(target);
+    }
+    this.#keyboard.update([...this.#marks.keys()], reachable);
+    this.#buttons.show(this.#controls(), this.#enabled);
+  }
+
+  /** Gives whether the element is worth a tab stop. */
+  #showMarked(target, marks) {
+    const { next, anew, live, restarts } = this.#choice.preview(marks);
+    const click = this.#clickOn(target);
+    const needsMore = ({ action, args, open }) => !open && !action.complete(args);
+    target.classList.add("is-marked");
+    target.classList.toggle("is-selected", Boolean(click));
+    target.classList.toggle("is-live", live && !click);
+    target.classList.toggle("is-not-allowed", next.length > 0 && !live && !restarts && !click);
+    target.classList.toggle(
+      "is-draggable",
+      click ? !this.#choice.isPicked(click) : live ? next.some(needsMore) : restarts && anew.some(needsMore),
+    );
+    if (!target.matches("button")) setAttribute(target, "role", "button");
+    setAttribute(target, "aria-pressed", click && "true");
+    setAttribute(target, "aria-describedby", live && !click && "t-live-note");
+    setAttribute(target, "data-order", click && this.#orderOf(click));
+    return live || restarts || Boolean(click);
+  }
+
+  /** An item's position in a Pick whose order matters. */
+  #orderOf(click) {
+    const [{ action, args, open }] = this.#choice.candidates;
+    if (!open || !action.matching(args, open)[0]?.[open].ordered) return null;
+    return this.#choice.clicks.filter((other) => this.#choice.isPicked(other)).indexOf(click) + 1 || null;
+  }
+
+  #controls() {
+    const unhandled = this.#actions.filter(({ name }) => !this.#script.handles.includes(name));
+    const controls = controlsFor(this.#choice, unhandled).map((control) => ({
+      ...control,
+      pressed: Boolean(control.item && this.#clickOn(control.item)),
+      onClick: (mark = control.mark) =>
+        mark
+          ? this.#click({ marks: [mark], source: control.item ?? Symbol() }, true)
+          : this.#send(control.move),
+    }));
+    for (const { label, onClick, primary, disabled } of this.#script.buttons) {
+      controls.push({ label, onClick, disabled, secondary: !primary });
+    }
+    if (this.#choice.clicks.length) {
+      controls.push({ label: this.#words.cancel, secondary: true, onClick: () => this.cancel() });
+    }
+    return controls;
+  }
+}
+
+function findMarks(root) {
+  const found = new Map();
+  for (const target of root.querySelectorAll("[data-game-area] *")) {
+    const names = target.getAttributeNames().filter((name) => name.startsWith("data-mark-"));
+    if (!names.length || target.closest(".t-ghost, .t-log")) continue;
+    const marks = names.map((name) => JSON.parse(target.getAttribute(name)));
+    found.set(target, marks.map(([action, args]) => ({ action, args })));
+  }
+  return found;
+}
+
+function release(target) {
+  target.classList.remove("is-marked", ...STATES);
+  for (const name of ["role", "aria-pressed", "aria-describedby", "data-order"]) {
+    target.removeAttribute(name);
+  }
+  setAttribute(target, "tabindex", target === document.activeElement && "-1");
+}

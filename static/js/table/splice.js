@@ -1,0 +1,15 @@
+// The client's half of turnery/views/patch.py.
+
+/** Gives the new text, or null if the patch was made for another text. Positions are code points. */
+export function applyPatch(text, patch) {
+  const old = Array.from(text);
+  let at = 0;
+  let result = "";
+  for (const step of patch) {
+    if (typeof step === "string") result += step;
+    else if (Array.isArray(step)) result += old.slice(step[0], step[0] + step[1]).join("");
+    else if (step < 0) at -= step;
+    else result += old.slice(at, (at += step)).join("");
+  }
+  return at === old.length ? result : null;
+}

@@ -1,0 +1,219 @@
+// One viewer's table: plays the server's updates in order and sends the player's moves.
+//
+// It works on the markup of templates/table/surface.html, through a transport with:
+//   send(name, body)  "act" or "undo"; resolves to {version} or {error}, rejects if it may be lost
+//   resync()          asks for a full update
+//   result()          resolves to the end screen's HTML
+// The transport hands updates to `receive`, and calls `loseTouch` when it may be missing some.
+// The root element gets a "table:shown" event whenever it shows a new version.
+
+import { animate } from "./animate.js";
+import { parse, readJson, requestId, sleep } from "./dom.js";
+import { Hooks } from "./hooks.js";
+import { Input } from "./input.js";
+import { keepingFocus } from "./keyboard.js";
+import { Surface } from "./surface.js";
+import { Updates } from "./updates.js";
+import { ask, Widgets } from "./widgets.js";
+
+const UPDATE_TIMEOUT = 3000;
+const LONGEST_RETRY = 4000;
+/** With more scenes than this waiting, the page is behind and skips the show. */
+const LONGEST_QUEUE = 12;
+const ENDED = ["finished", "abandoned"];
+const OUTDATED = ["stale", "not_your_turn", "finished", "seat_left"];
+
+export class Table {
+  #root;
+  #transport;
+  #words;
+  #surface;
+  #widgets;
+  #input;
+  #hooks;
+  #loaded;
+  #updates = new Updates();
+  #queue = [];
+  #playing = false;
+  #inTouch = false;
+  #shown = { version: 0, prompt: null };
+  /** The request on its way: {version} once the server has confirmed it. */
+  #pending = null;
+
+  constructor(root, transport) {
+    this.#root = root;
+    this.#transport = transport;
+    this.#words = readJson(root, ".t-words");
+    this.#surface = new Surface(root);
+    this.#widgets = new Widgets(root);
+    this.#input = new Input(root, this.#words, (move) => this.#act(move));
+    this.#hooks = new Hooks(root, {
+      performAction: (action, args = {}) => this.#act({ action, args }),
+      setButtons: (buttons) => this.#input.script({ buttons }),
+    });
+    this.#loaded = this.#hooks.load(root.dataset.script).then((handles) => this.#input.script({ handles }));
+    this.#find(".t-undo").addEventListener("click", () => {
+      if (this.#phase() === "ready") this.#send("undo", { version: this.#shown.version });
+    });
+    this.#find(".t-refusal button").addEventListener("click", () => this.tell(null));
+    this.#widgets.fit();
+    this.#surface.giveRoles();
+  }
+
+  receive(update) {
+    const scenes = this.#updates.read(update);
+    if (!scenes) return this.resync();
+    this.#queue.push(...scenes);
+    if (update.full) this.#regainTouch();
+    this.#play();
+    this.#refresh();
+  }
+
+  /** The version that the page has, though it may not show it yet. */
+  get version() {
+    return this.#updates.version;
+  }
+
+  #regainTouch() {
+    this.#inTouch = true;
+    this.#root.classList.remove("is-out-of-touch");
+  }
+
+  loseTouch() {
+    this.#inTouch = false;
+    this.#root.classList.add("is-out-of-touch");
+    this.#refresh();
+  }
+
+  resync() {
+    this.loseTouch();
+    this.#transport.resync();
+  }
+
+  /** Shows why something was refused, until the player dismisses it or tries again. */
+  tell(reason) {
+    this.#find(".t-refusal").classList.toggle("is-shown", Boolean(reason));
+    this.#find(".t-refusal p").textContent = reason ?? "";
+  }
+
+  #find(selector) {
+    return this.#root.querySelector(selector);
+  }
+
+  async #play() {
+    if (this.#playing) return;
+    this.#playing = true;
+    await this.#loaded;
+    while (this.#queue.length) await this.#showScene(this.#queue.shift()).catch(reportError);
+    this.#playing = false;
+    this.#refresh();
+  }
+
+  async #showScene(scene) {
+    const isFirst = this.#shown.version === 0;
+    const hurry = isFirst || document.hidden || this.#queue.length > LONGEST_QUEUE;
+    const statusBefore = this.#surface.status;
+    if (!isFirst) await this.#hooks.notify(scene.events);
+
+    let facts, news;
+    const change = () =>
+      keepingFocus(() => {
+        facts = this.#surface.draw(scene.text);
+        news = this.#surface.write(scene.lines, scene.replacesLog);
+        this.#hooks.update(scene, scene.actions);
+        this.#input.update(scene.actions, scene.prompt);
+        this.#surface.giveRoles();
+        this.#widgets.update();
+      });
+    const arrival = hurry ? change() : animate(this.#root, change);
+    if (this.#surface.status !== statusBefore) news.push(this.#surface.status);
+    if (!isFirst) this.#surface.announce(news);
+    if (scene.version !== undefined) this.#arrive(scene, facts);
+    await arrival;
+    if (!hurry) await sleep(scene.seconds * 1000);
+    if (scene.version !== undefined) await this.#showEnding(ENDED.includes(scene.status));
+  }
+
+  #arrive({ version, prompt, status, actions }, facts) {
+    this.#shown = { version, prompt };
+    const myTurn = actions.length > 0;
+    Object.assign(this.#root.dataset, { version, status, prompt: prompt ?? "" });
+    this.#root.classList.toggle("is-my-turn", myTurn);
+    this.#find(".t-undo").hidden = !facts.undo || status !== "playing";
+    if (this.#pending?.version <= version) this.#release();
+    this.#refresh();
+    const detail = { ...facts, version, status, myTurn, prompt };
+    this.#root.dispatchEvent(new CustomEvent("table:shown", { detail }));
+  }
+
+  async #showEnding(finished) {
+    const ending = this.#find(".t-ending");
+    if (!finished) ending.replaceChildren();
+    if (!finished || ending.children.length) return;
+    try {
+      ending.append(parse(await this.#transport.result()));
+      this.#surface.announce([ending.querySelector("h2").textContent]);
+    } catch {
+      setTimeout(() => this.resync(), LONGEST_RETRY);
+    }
+  }
+
+  #phase() {
+    if (this.#pending) return "pending";
+    if (!this.#inTouch) return this.#shown.version ? "out-of-touch" : "loading";
+    return this.#playing ? "showing" : "ready";
+  }
+
+  /** What others do beside a player, in a simultaneous state, does not interrupt their choice. */
+  #mayAct() {
+    const { prompt } = this.#shown;
+    return this.#inTouch && !this.#pending && prompt !== null && prompt === this.#updates.prompt;
+  }
+
+  #refresh() {
+    this.#root.dataset.phase = this.#phase();
+    this.#root.classList.toggle("is-waiting", !this.#mayAct());
+    this.#input.enable(this.#mayAct());
+  }
+
+  async #act({ action, args }) {
+    if (!this.#mayAct()) return false;
+    const { prompt } = this.#shown;
+    const question = this.#find(`[data-ask-before="${CSS.escape(action)}"]`)?.textContent;
+    if (question && !(await ask(this.#root, question))) {
+      this.#input.clear();
+      return false;
+    }
+    return this.#send("act", { action, args, prompt });
+  }
+
+  async #send(name, body) {
+    const pending = (this.#pending = {});
+    this.tell(null);
+    this.#refresh();
+    const { error, version } = await this.#deliver(name, { ...body, id: requestId() });
+    pending.version = version;
+    if (error || version <= this.#shown.version) this.#release();
+    if (error) this.tell(error.message);
+    if (OUTDATED.includes(error?.code)) this.resync();
+    setTimeout(() => this.#pending === pending && this.version < version && this.resync(), UPDATE_TIMEOUT);
+    this.#refresh();
+    return !error;
+  }
+
+  /** Repeats a request until it is answered. Its id makes sure that it counts once. */
+  async #deliver(name, body) {
+    for (let delay = 250; ; delay = Math.min(LONGEST_RETRY, delay * 2)) {
+      try {
+        return await this.#transport.send(name, body);
+      } catch {
+        await sleep(delay);
+      }
+    }
+  }
+
+  #release() {
+    this.#pending = null;
+    this.#input.clear();
+  }
+}

@@ -1,0 +1,42 @@
+// Turns the server's updates into scenes: whole drawings of the table, to be shown in order.
+
+import { Offered } from "./offers.js";
+import { applyPatch } from "./splice.js";
+
+export class Updates {
+  version = 0;
+  prompt = null;
+  #text = null;
+  #actions = {};
+
+  /** Gives the update's scenes, or null if it does not follow from what came before. */
+  read(update) {
+    const isWhole = update.page !== undefined;
+    if (!isWhole && update.version <= this.version) return [];
+    if (!isWhole && (this.#text === null || update.version !== this.version + 1)) return null;
+
+    const scenes = [];
+    let text = this.#text;
+    for (const part of [...(update.pauses ?? []), update]) {
+      text = part.page ?? applyPatch(text, part.patch);
+      if (text === null) return null;
+      const { lines = [], events = [], seconds = 0, view, templates, prefs } = part;
+      scenes.push({ text, lines, events, seconds, view, templates, prefs, actions: [], prompt: null });
+    }
+    this.#text = text;
+    this.version = update.version;
+    this.prompt = update.prompt ?? null;
+    Object.assign(this.#actions, update.actions);
+
+    const status = update.status ?? "playing";
+    const offers = status === "playing" ? Object.entries(update.offers ?? {}) : [];
+    Object.assign(scenes.at(-1), {
+      version: this.version,
+      prompt: this.prompt,
+      status,
+      replacesLog: Boolean(update.full),
+      actions: offers.map(([name, rows]) => new Offered(name, this.#actions[name], rows)),
+    });
+    return scenes;
+  }
+}

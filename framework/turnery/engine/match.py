@@ -14,7 +14,7 @@ from turnery.engine.notify import export, resolve
 from turnery.engine.position import Position, Saved
 from turnery.engine.results import result_of
 from turnery.engine.setup import Rules, Setup
-from turnery.engine.states import GameEnd, Next
+from turnery.engine.states import Decision, GameEnd, Next
 from turnery.engine.step import Step
 from turnery.engine.text import PLACEHOLDER, Message, _, to_message
 from turnery.engine.undo import SecretWatch, has_secrets
@@ -246,14 +246,15 @@ class Match:
             turn.undo = None
         return action.name, args
 
-    def stand_in(self, seat: int) -> Step:
-        """Make the stand-in's move for an active seat."""
+    def stand_in(self, seat: int, at_random: bool = False) -> Step:
+        """Make the stand-in's move for an active seat; `at_random` bypasses the game's own."""
         if seat not in self.position.turn.prompts:
             raise Refusal("not_your_turn", _("It is not your turn"))
 
         def play() -> tuple[str, dict[str, Any]]:
             game, where = self.position.game, f"{self.state_name(seat)}.zombie"
-            move = self.position.flow.state_of(seat).zombie(game.players[seat - 1])
+            state = self.position.flow.state_of(seat)
+            move = (Decision if at_random else type(state)).zombie(state, game.players[seat - 1])
             if not isinstance(move, Move):
                 raise RulesError(f"{where} must return a move(...), not {move!r}")
             action = self._action_for(seat, move)

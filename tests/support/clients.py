@@ -12,6 +12,7 @@ import requests
 import websocket
 
 PATIENCE = 45
+LOGIN_COOKIE = "turnery_login"
 
 
 def wait_until(condition, seconds=PATIENCE):
@@ -99,6 +100,22 @@ class Client:
         opened = Socket(self.url, {"token": self.token} if self.token else None, **options)
         self._opened.append(opened)
         return opened
+
+
+class Browser:
+    """A client's login as a cookie, with the CSRF token from a page of the site at `url`."""
+
+    def __init__(self, url, client):
+        self.session = requests.Session()
+        self.session.trust_env = False
+        self.session.cookies.set(LOGIN_COOKIE, client.token)
+        self.url = url
+        page = self.session.get(url, timeout=PATIENCE).text
+        self.csrf = re.search(r'name="csrf-token" content="([^"]+)"', page)[1]
+
+    def post(self, path, **details):
+        details.setdefault("headers", {"X-CSRFToken": self.csrf})
+        return self.session.post(self.url + path, timeout=PATIENCE, **details)
 
 
 class Refused(Exception):

@@ -8,9 +8,10 @@ import subprocess
 import sys
 from dataclasses import dataclass
 
-from support.clients import PATIENCE, Client, wait_until
+import sqlalchemy as sa
 
-LOGIN_COOKIE = "turnery_login"
+from support.clients import LOGIN_COOKIE, PATIENCE, Client, wait_until
+from turnery.storage.database import SQLITE_FILE, Database
 
 
 class Server:
@@ -21,6 +22,7 @@ class Server:
     ):
         folder.mkdir(parents=True, exist_ok=True)
         self.data = folder / "data"
+        self.database = database or f"sqlite:///{self.data / SQLITE_FILE}"
         self.port = 0
         self.url = None
         self.process = None
@@ -90,6 +92,22 @@ class Server:
         """All that the server has printed, over all its runs."""
         return self._output.read_text() if self._output.exists() else ""
 
+    def sql(self, statement, **values):
+        """Runs a statement behind the server's back, and gives its rows."""
+        database = Database(self.database)
+        try:
+            with database.write() as conn:
+                result = conn.execute(sa.text(statement), values)
+                return result.all() if result.returns_rows else []
+        finally:
+            database.close()
+
+    def let_time_pass(self, table, seconds):
+        """As if the table's last move had been made that much earlier."""
+        earlier = "UPDATE moves SET uptime = uptime - :seconds WHERE table_id = :table"
+        self.sql(earlier, seconds=seconds, table=table.id)
+        self.sql("UPDATE tables SET revision = revision + 1 WHERE id = :table", table=table.id)
+
     def close_sockets(self):
         while self._sockets:
             self._sockets.pop().close()
@@ -104,6 +122,16 @@ class Server:
     def guest(self, name="Guest"):
         answer = self.anonymous().ok("/api/guests", {"name": name})
         return self.client(answer["token"], answer["user"])
+
+    def admin(self):
+        client = self.guest("Root")
+        promote = "UPDATE users SET role = 'admin', is_guest = false WHERE id = :user"
+        self.sql(promote, user=client.user)
+        return client
+
+    def visited_by(self, client):
+        """The same person, coming to this process."""
+        return self.client(client.token, client.user)
 
     def table(self, game, players=2, options=None, bots=0, start=True, **choices):
         """A full table of `players` seats, the last `bots` of them bots, started unless told."""

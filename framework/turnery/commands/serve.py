@@ -1,11 +1,12 @@
 """`turnery serve`: run the site."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 import click
+
+from turnery.commands._options import data_option, database_option, games_option
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -60,19 +61,9 @@ def _address(context: click.Context, option: click.Parameter, text: str | None) 
 @click.command()
 @_option("--host", default="127.0.0.1", help="The address to listen on.")
 @_option("--port", default=8000, type=click.IntRange(0, 65535), help="0 takes any free port.")
-@_option(
-    "--data",
-    default="data",
-    type=click.Path(file_okay=False, path_type=Path),
-    help="The folder for the SQLite file and the secret key.",
-)
-@_option(
-    "--games",
-    multiple=True,
-    type=click.Path(exists=True, file_okay=False, path_type=Path),
-    help="A folder of further games; may be repeated.",
-)
-@_option("--database", metavar="URL", help="A postgresql:// database instead of SQLite.")
+@data_option
+@games_option
+@database_option
 @_option(
     "--redis",
     metavar="URL",

@@ -25,7 +25,7 @@ from turnery.site.services import Services
 from turnery.site.settings import Settings, StartupError, stored_secret_key
 from turnery.site.sockets.gateway import Gateway
 from turnery.site.workers import Supervisor, stop_signal, supervise
-from turnery.storage.database import Database, DatabaseError, DatabaseUnavailable
+from turnery.storage.database import Database, DatabaseError
 from turnery.tables import Hall
 from turnery.tables.bus import BusError, open_bus
 
@@ -89,7 +89,7 @@ def _open_database(settings: Settings) -> Database:
     try:
         database = Database.open(settings.data, settings.database)
         database.upgrade()
-    except (DatabaseError, DatabaseUnavailable) as error:
+    except DatabaseError as error:
         raise StartupError(str(error)) from error
     return database
 
@@ -110,6 +110,7 @@ def _work(
     services.hall.open()
     gc.freeze()  # what start-up made is here to stay, so collections need not walk it
     server.start()
+    log.info("Serving", extra={"worker": number})
     on_ready()
     stopping.wait()
 

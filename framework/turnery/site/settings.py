@@ -31,10 +31,6 @@ class Settings:
     secret_key: str = field(default="", repr=False)
 
     @property
-    def database_url(self) -> str:
-        return self.database or f"sqlite:///{self.data.resolve() / 'turnery.sqlite3'}"
-
-    @property
     def secure(self) -> bool:
         return (self.public_url or "").startswith("https://")
 

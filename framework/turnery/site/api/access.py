@@ -50,5 +50,16 @@ def viewable_table(services: Services, table_id: str, user: User | None) -> Tabl
     return table
 
 
+def chosen_seat(table: Table, own: int | None, asked: int | None) -> int | None:
+    """The seat to look back from; 0 asks for a spectator's. Others' open when the game is over."""
+    if asked is None:
+        return own
+    if not 0 <= asked <= table.players:
+        raise Refusal("not_found", _("This table has no seat {n}.", n=asked))
+    if asked not in (0, own) and table.status != "finished":
+        raise Refusal("forbidden", _("Other seats can be viewed once the game has finished."))
+    return asked or None
+
+
 def _no_such_table() -> Refusal:
     return Refusal("not_found", _("There is no such table."))

@@ -58,7 +58,9 @@ def _act(services: Services, table_id: str, user: User, body: Body) -> Body:
 
 
 def _undo(services: Services, table_id: str, user: User, body: Body) -> Body:
-    return {"version": services.hall.undo(table_id, user.id, optional(body, "version", int))}
+    action_id, prompt = optional(body, "id", str), optional(body, "prompt", str)
+    seen = optional(body, "version", int)
+    return {"version": services.hall.undo(table_id, user.id, action_id, prompt, seen)}
 
 
 def _join(services: Services, table_id: str, user: User, body: Body) -> Body:
@@ -97,7 +99,8 @@ def _rematch(services: Services, table_id: str, user: User, body: Body) -> Body:
 
 def _chat(services: Services, table_id: str, user: User, body: Body) -> Body:
     services.limits.check(limits.CHAT, user.id)
-    return {"id": services.hall.say(table_id, user.id, required(body, "text", str)).id}
+    text, line_id = required(body, "text", str), optional(body, "id", str)
+    return {"id": services.hall.say(table_id, user.id, text, line_id).id}
 
 
 def _outcome(table: Table, user: User) -> Body:

@@ -1,6 +1,6 @@
 """The `update` events for one kind of viewer: JSON for programs, page changes for browsers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from turnery.engine.match import Match, Step
 from turnery.site.api import pictures
@@ -73,34 +73,40 @@ class HtmlFeed:
 
     def catch_up(self, table: Table, since: int | None) -> Iterator[Body]:
         """The whole page, unless the viewer has it already."""
-        if since != table.version:
+        # A screen in use has told its seat of actions that a newly loaded page may not know.
+        in_use = self._screen is not None and self._screen.version > 0
+        if since != table.version or (in_use and self._seat is not None):
             update = self._heading(table)
             if table.match is not None:
                 log = self._hall.log(table, self._seat, limit=pictures.LOG_VERSIONS)
-                update |= self.draw(table, table.match, log)
+                update |= self._draw(table, table.match, log)
             yield update | {"full": True}
-        elif self._screen and table.match and self._screen.version != table.version:
-            self.draw(table, table.match, [])  # the next patch needs a page to start from
+        elif table.match is not None and not in_use:
+            self._draw(table, table.match, [])  # the next patch needs a page to start from
 
     def advance(self, table: Table, step: Step) -> Body:
         """The changes for a viewer who has the version before."""
         update = self._heading(table)
-        if self._screen is not None and table.match is not None:
-            try:
-                with watchdog((table.id, "screen")):
-                    update.update(self._screen.advance(table.match, step))
-            except Exception as error:
-                pictures.report(self._hall, table, "screen", error, self._seat)
+        if (match := table.match) is not None:
+            update |= self._guarded(table, lambda screen: screen.advance(match, step))
         return update
 
-    def draw(self, table: Table, match: Match, log: list[Body]) -> Body:
-        """The whole page at any of the table's versions; nothing if the game's code fails."""
+    def _draw(self, table: Table, match: Match, log: list[Body]) -> Body:
+        return self._guarded(table, lambda screen: screen.full(match, log))
+
+    def _guarded(self, table: Table, drawing: Callable[[Screen], Body]) -> Body:
+        """What the screen draws; nothing, and a report, if the game's code fails."""
+        if self._screen is None:
+            return {}
         try:
             with watchdog((table.id, "screen")):
-                return self._screen.full(match, log) if self._screen else {}
+                drawn = drawing(self._screen)
         except Exception as error:
             pictures.report(self._hall, table, "screen", error, self._seat)
             return {}
+        if self._screen.fault is not None:
+            pictures.report(self._hall, table, "screen", self._screen.fault, self._seat)
+        return drawn
 
     def _heading(self, table: Table) -> Body:
         update: Body = {"table": table.id, "version": table.version}

@@ -51,6 +51,7 @@ def summary(hall: Hall, table: Table, seat: int | None, language: str) -> Body:
             for taken in table.seats
         ],
         "clocks": clocks(hall, table),
+        "late": [clock["seat"] for clock in hall.clocks(table) if clock["late"]],
         "abandon": [taken.number for taken in table.seats if taken.wants_abandon],
         "end_reason": table.end_reason,
         "end_message": _say(table.end_message, language) if table.end_message else None,

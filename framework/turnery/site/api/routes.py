@@ -1,13 +1,13 @@
 """The JSON API's routes, and /healthz."""
 
 from flask import Blueprint, Response, current_app, jsonify, request
-from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
 from turnery.engine.errors import Refusal
 from turnery.engine.text import _
 from turnery.site import limits
 from turnery.site.api import commands, payload, pictures
-from turnery.site.api.access import Caller, viewable_table
+from turnery.site.api.access import Caller, chosen_seat, viewable_table
 from turnery.site.api.feeds import HtmlFeed
 from turnery.site.api.payload import Body
 from turnery.site.api.refusals import explain
@@ -75,25 +75,18 @@ def picture(table_id: str) -> Body:
 
 @blueprint.get("/api/tables/<table_id>/log")
 def older_log(table_id: str) -> Body:
-    _caller, table, seat = _look_at(table_id)
-    before = _number("before")
-    if before is not None:
-        before = min(before, table.version + 1)
-    lines = services().hall.log(table, _chosen_seat(table, seat), before, pictures.LOG_VERSIONS)
+    _caller, table, own_seat = _look_at(table_id)
+    seat = chosen_seat(table, own_seat, _number("seat"))
+    lines = services().hall.log(table, seat, _number("before"), pictures.LOG_VERSIONS)
     return {"table": table.id, "log": lines}
 
 
 @blueprint.get("/api/tables/<table_id>/history/<version>")
 def history(table_id: str, version: str) -> Body:
-    caller, table, own_seat = _look_at(table_id)
-    seat = _chosen_seat(table, own_seat)
-    hall = services().hall
-    match, step = hall.history(table, payload.whole_number(version, "version"))
-    if not _number("html"):
-        return pictures.past_position(table, match, step, seat)
-    log = hall.log(table, seat, step.version + 1, pictures.LOG_VERSIONS)
-    page = _html_feed(table, seat, caller).draw(table, match, log)
-    return {"table": table.id, "version": step.version, "seat": seat, **page}
+    _caller, table, own_seat = _look_at(table_id)
+    seat = chosen_seat(table, own_seat, _number("seat"))
+    match, step = services().hall.history(table, payload.whole_number(version, "version"))
+    return pictures.past_position(table, match, step, seat)
 
 
 @blueprint.get("/api/tables/<table_id>/chat")
@@ -110,10 +103,12 @@ def poll(table_id: str) -> Body:
     hall, presence = services().hall, presence_of(current_app, services().bus)
     since, after = _number("since"), _number("chat") or 0
     presence.touch(table.id, caller.user, caller.address)
-    updates = _html_feed(table, seat, caller).catch_up(table, since)
+    updates = (
+        () if since == table.version else _html_feed(table, seat, caller).catch_up(table, None)
+    )
     events = [
         ("table", pictures.summary(hall, table, seat, caller.language)),
-        *(("update", update) for update in (updates if since != table.version else ())),
+        *(("update", update) for update in updates),
         ("presence", presence.at(table)),
         ("chat", pictures.recent_chat(hall, table, caller.user_id, caller.language, after)),
     ]
@@ -124,6 +119,8 @@ def poll(table_id: str) -> Body:
 def refuse(error: Exception) -> tuple[Response, int]:
     if isinstance(error, RequestEntityTooLarge):
         error = payload.too_large()
+    elif isinstance(error, NotFound):
+        error = Refusal("not_found", _("There is no such table."))
     elif isinstance(error, HTTPException):
         error = Refusal("malformed", _("The request could not be read."))
     try:
@@ -156,18 +153,6 @@ def _look_at(table_id: str) -> tuple[Caller, Table, int | None]:
     caller = _reader()
     table = viewable_table(services(), table_id, caller.user)
     return caller, table, table.seat_of(caller.user_id)
-
-
-def _chosen_seat(table: Table, own_seat: int | None) -> int | None:
-    """The seat asked for with ?seat=, 0 for a spectator's. Others' open when the game is over."""
-    seat = _number("seat")
-    if seat is None:
-        return own_seat
-    if not 0 <= seat <= table.players:
-        raise Refusal("not_found", _("This table has no seat {n}.", n=seat))
-    if seat not in (0, own_seat) and table.status != "finished":
-        raise Refusal("forbidden", _("Other seats can be viewed once the game has finished."))
-    return seat or None
 
 
 def _html_feed(table: Table, seat: int | None, caller: Caller) -> HtmlFeed:

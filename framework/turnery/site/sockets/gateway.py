@@ -82,6 +82,8 @@ class Gateway:
             # A poll could reach any worker, and only the first knows its session.
             transports=["websocket"] if settings.workers > 1 else ["polling", "websocket"],
             cors_allowed_origins=[settings.public_url] if settings.public_url else None,
+            ping_interval=10,  # a missed ping is also how a page notices a dead link
+            ping_timeout=20,
             max_http_buffer_size=limits.MAX_BODY,
         )
         socketio.on_event("connect", self._connect)

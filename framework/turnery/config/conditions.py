@@ -25,7 +25,7 @@ class Condition:
             return players in listed if isinstance(self.value, tuple) else players >= self.value
         if self.type == "maxplayers":
             return any(players <= count for count in listed)
-        matches = self.id in values and values[self.id] in listed
+        matches = self.id is not None and values.get(self.id) in listed
         return matches == (self.type == "otheroption")
 
 

@@ -153,7 +153,7 @@ class Node:
             return int(value)
         if isinstance(value, Numeral) and (whole := _WHOLE_DECIMAL.fullmatch(value.text)):
             return int(whole[1])
-        self.expected("an integer")
+        return self.expected("an integer")
 
     def flag(self) -> bool:
         if self.value not in (0, 1, "0", "1"):  # true and false equal 1 and 0

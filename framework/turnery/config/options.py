@@ -86,7 +86,7 @@ def _read_option(id_: int, node: Node, ids: Collection[int]) -> Option:
         displaycondition=read_conditions(node["displaycondition"], ids),
         displayconditionoperand=node.optional("displayconditionoperand", _read_operand, "and"),
         notdisplayedmessage=node.optional("notdisplayedmessage", Node.text, ""),
-        startcondition=_read_start_conditions(node, values, ids),
+        startcondition=_read_start_conditions(node["startcondition"], values, ids),
     )
 
 
@@ -115,10 +115,12 @@ def _read_operand(node: Node) -> str:
 
 
 def _read_start_conditions(
-    option: Node, values: Collection[int], ids: Collection[int]
+    entries: Node, values: Collection[int], ids: Collection[int]
 ) -> dict[int, tuple[Condition, ...]]:
+    if entries.absent:
+        return {}
     by_value = {}
-    for value, node in option.optional("startcondition", Node.numbered_or_listed, {}).items():
+    for value, node in entries.numbered_or_listed().items():
         conditions = read_conditions(node, ids)
         if value in values:
             by_value[value] = conditions

@@ -34,7 +34,7 @@ class StatsConfig:
 
 def read_stats(root: Node) -> StatsConfig:
     root.warn_of_keys_beyond({*SCOPES, "value_labels"})
-    label_nodes = root.optional("value_labels", Node.numbered, {})
+    label_nodes = {} if root["value_labels"].absent else root["value_labels"].numbered()
     labels = {id_: _read_labels(node) for id_, node in label_nodes.items() if not node.absent}
     table, player = (_read_scope(root[scope], labels) for scope in SCOPES)
     ids = {stat.id for stat in table + player}

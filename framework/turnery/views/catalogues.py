@@ -6,7 +6,7 @@ from pathlib import Path
 from babel.messages import Catalog, Message
 from babel.messages.pofile import write_po
 
-from turnery.views.extraction import Texts, game_texts, site_texts
+from turnery.views.extraction import Texts
 from turnery.views.translations import (
     TranslationError,
     catalogue_path,
@@ -14,8 +14,6 @@ from turnery.views.translations import (
     forms,
     read_catalogue,
 )
-
-__all__ = ["TranslationError", "catalogue_faults", "game_texts", "site_texts", "update_catalogue"]
 
 # Written here because Babel's header has dates, which would change the file at every run.
 _HEADER = r"""msgid ""
@@ -48,9 +46,10 @@ def update_catalogue(texts: Texts, folder: Path, language: str) -> Path:
     old = read_catalogue(path, language)
     known = {forms(m.id)[0]: m for m in [*old.obsolete.values(), *old] if m.id}
     new = Catalog(locale=language)
+    new.mime_headers = [("Plural-Forms", old.plural_forms)]
     for text, files in texts.items():
         entry = _entry(text, known.pop(text[0], None), old.num_plurals)
-        entry.locations = [(file, None) for file in files]
+        entry.locations = [(file, 0) for file in files]
         new[entry.id] = entry
     for singular, unused in sorted(known.items()):
         if any(forms(unused.string)):

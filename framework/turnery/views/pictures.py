@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, UnidentifiedImageError
 
 from turnery.views.css import Rewriter, Token, walk
 from turnery.views.selectors import Compound, join, parse_selector
@@ -97,7 +97,7 @@ def _open_raster(data: bytes) -> tuple[Image.Image, str]:
         image.load()
         kind = image.format if image.format in ("PNG", "WEBP") else "JPEG"
         return ImageOps.exif_transpose(image) or image, kind
-    except Image.UnidentifiedImageError:
+    except UnidentifiedImageError:
         raise PictureError("not a PNG, JPEG or WebP picture") from None
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
         raise PictureError(f"cannot be decoded: {error}") from None

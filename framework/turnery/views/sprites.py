@@ -70,13 +70,14 @@ class SpriteSheet:
         ]
         for name, (x, y, width, height) in self._places().items():
             drawing = self._sprites[name]
+            across, down = sheet_width / width, sheet_height / height
             # A position of p% lines up the point at p% of the sheet with that of the element.
             left, top = x / (sheet_width - width), y / (sheet_height - height)
             rules.append(
                 f":where({scope}) .{serialize_identifier(f'sprite-{name}')}{{"
                 f"aspect-ratio:{_number(drawing.width)}/{_number(drawing.height)};"
                 f"background-image:url({url});"
-                f"background-size:{_percent(sheet_width / width)} {_percent(sheet_height / height)};"
+                f"background-size:{_percent(across)} {_percent(down)};"
                 f"background-position:{_percent(left)} {_percent(top)}}}"
             )
         return rules

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from babel.core import UnknownLocaleError
 from babel.messages import Catalog, Message
-from babel.messages.pofile import PoFileError, read_po
+from babel.messages.pofile import PoFileError, PoFileParser
 from jinja2 import Environment
 from markupsafe import Markup, escape
 
@@ -21,6 +21,9 @@ log = logging.getLogger(__name__)
 LANGUAGES = {"en": "English", "fr": "Français"}
 SOURCE_LANGUAGE = "en"
 SITE_FOLDER = Path(__file__).parent.parent
+
+# For a catalogue that states none. Babel would ask for a third French form, for whole millions.
+_PLURAL_FORMS = {"fr": "nplurals=2; plural=(n > 1);"}
 
 
 class TranslationError(Exception):
@@ -35,8 +38,11 @@ def read_catalogue(path: Path, language: str) -> Catalog:
     """The catalogue at `path`, or an empty one if there is no such file."""
     try:
         text = path.read_text(encoding="utf-8-sig") if path.exists() else ""
+        catalogue = Catalog(locale=language)
+        if language in _PLURAL_FORMS:
+            catalogue.mime_headers = [("Plural-Forms", _PLURAL_FORMS[language])]
         # As lines of text, so that a header with a wrong charset cannot garble them.
-        catalogue = read_po(text.split("\n"), locale=language, abort_invalid=True)
+        PoFileParser(catalogue, abort_invalid=True).parse(text.split("\n"))
         c2py(catalogue.plural_expr)
     except UnicodeDecodeError:
         raise TranslationError(f"{path}: not UTF-8; save the file as UTF-8") from None

@@ -7,12 +7,11 @@ from flask import Blueprint, abort, render_template, request
 from flask.typing import ResponseReturnValue
 from markupsafe import Markup
 
-from turnery.engine.errors import GameFault, Refusal
+from turnery.engine.errors import GameFault
 from turnery.engine.match import Match
-from turnery.engine.text import _
 from turnery.site import limits
 from turnery.site.api import payload, pictures
-from turnery.site.api.access import viewable_table
+from turnery.site.api.access import chosen_seat, viewable_table
 from turnery.site.assets import game_asset_url
 from turnery.site.identity import current_language, current_user, require_user, translate
 from turnery.site.services import services
@@ -118,15 +117,7 @@ def _own_seat(table: Table) -> int | None:
 
 
 def _viewed_seat(table: Table) -> int | None:
-    """The seat asked for with ?seat=, 0 for a spectator's. Others' open once the game is over."""
-    seat, own = _number("seat"), _own_seat(table)
-    if seat is None:
-        return own
-    if not 0 <= seat <= table.players:
-        raise Refusal("not_found", _("This table has no seat {n}.", n=seat))
-    if seat not in (0, own) and table.status != "finished":
-        raise Refusal("forbidden", _("Other seats can be viewed once the game has finished."))
-    return seat or None
+    return chosen_seat(table, _own_seat(table), _number("seat"))
 
 
 def _number(name: str) -> int | None:

@@ -40,7 +40,6 @@ def piece(
     given = {"key": key, "face": face, "enters": enters, "leaves": leaves}
     return Markup(
         "".join(f' data-{k}="{escape(value)}"' for k, value in given.items() if value is not None)
-        + " "
     )
 
 

@@ -21,7 +21,7 @@ from jinja2.debug import rewrite_traceback_stack
 from turnery.views.assets import game_assets
 from turnery.views.attributes import plain
 from turnery.views.helpers import Helpers
-from turnery.views.reuse import declare_reads
+from turnery.views.purity import prepare_for_reuse
 from turnery.views.translations import install, translator
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ class _GameEnvironment(Environment):
         self.reads_moves |= any(tree.find_all((nodes.Include, nodes.Extends)))
         imports: Any = tree.find_all((nodes.Import, nodes.FromImport))
         self.reads_moves |= any(node.with_context for node in imports)
-        declare_reads(tree, self, name)
+        prepare_for_reuse(tree, self, name)
         return tree
 
 
@@ -81,7 +81,8 @@ class GameTemplate:
             auto_reload=False,
         )
         install(environment, lambda: reader)
-        del environment.globals["lipsum"]
+        # The same view must always give the same page.
+        del environment.globals["lipsum"], environment.filters["random"]
         environment.policies["json.dumps_kwargs"] = {"default": plain}
         environment.globals.update(Helpers(reader, game_assets(module).sprites).by_name())
         environment.globals["material"] = module.material

@@ -10,6 +10,7 @@ from markupsafe import Markup, escape
 from turnery.engine.text import _
 from turnery.views.attributes import mark, piece, place
 from turnery.views.messages import as_text, name_html
+from turnery.views.purity import REUSE
 from turnery.views.reuse import Drawings, Reads
 from turnery.views.translations import Translator
 
@@ -28,7 +29,7 @@ class Helpers:
         drawing = [self.grid, self.hand, self.pile, self.player_panel, self.dialog, self.counter]
         others = [self.sprite, self.tooltip, self.ask_before, mark, piece, place]
         helpers: list[Any] = [*drawing, *others]
-        return {helper.__name__: helper for helper in helpers}
+        return {helper.__name__: helper for helper in helpers} | {REUSE: self._drawings.macro}
 
     def _text(self, text: Any) -> Markup:
         return escape(as_text(text, self._translator))
@@ -68,7 +69,7 @@ class Helpers:
                 f'<div class="t-cell" data-cell="{escape(text)}">{_line(caller(name, value))}</div>'
             )
 
-        drawn = self._drawings.draw(reads, cell, names, values)
+        drawn = self._drawings.draw_each(reads, cell, names, values)
         for name in highlight:
             name = tuple(name) if isinstance(name, list) else name
             if name in names:
@@ -89,7 +90,7 @@ class Helpers:
     ) -> Markup:
         count, known = _contents(cards)
         values = [None] * count if known is None else known
-        drawn = self._drawings.draw(reads, lambda card: _line(caller(card)), values)
+        drawn = self._drawings.draw_each(reads, lambda card: _line(caller(card)), values)
         start = f'<div {self._start("t-hand", more, label)} style="--count:{count}">'
         return Markup("\n".join([start, *drawn, "</div>"]))
 
@@ -108,7 +109,7 @@ class Helpers:
         top = '<div class="t-card is-face-down"></div>' if count else ""
         if count and (body := caller):
             card = known[0] if known else None
-            [top] = self._drawings.draw(reads, lambda card: _line(body(card)), [card])
+            [top] = self._drawings.draw_each(reads, lambda card: _line(body(card)), [card])
         kind = "t-pile" if count > 1 else "t-pile is-thin" if count else "t-pile is-empty"
         caption = f'<span class="t-caption">{self._text(label)}</span>' if label else ""
         return Markup(
@@ -177,6 +178,9 @@ class PlayerNames:
 
     def __call__(self, player: int | Mapping[str, Any]) -> Markup:
         return self._html[player if isinstance(player, int) else player["seat"]]
+
+    def __repr__(self) -> str:
+        return repr(self._html)
 
 
 def _line(html: str) -> str:

@@ -1,9 +1,15 @@
 """The difference between two texts, small enough to send after every move.
 
-A patch is a list of steps along the old text: a positive number keeps that many characters, a
-negative one drops them, a string is inserted, and `[start, length]` inserts a piece of the old
-text. The steps cover the old text exactly, so a patch for another text is noticed.
-static/js/table/splice.js applies it.
+A patch is 0 for no change, a string for a new text, or a list of steps along the old text:
+
+    12          keeps that many characters
+    -12         drops them
+    "text"      replaces as many characters as it has
+    ["text"]    is inserted
+    [30, 12]    inserts a piece of the old text, given by its start and length
+
+The steps cover the old text exactly, so a patch for another text is noticed.
+static/js/table/splice.js applies them.
 """
 
 import re
@@ -13,31 +19,62 @@ from functools import lru_cache
 from itertools import accumulate, compress, count
 from operator import ne
 
-Patch = list[int | str | list[int]]
+_Step = int | str | tuple[str] | tuple[int, int]
+Patch = int | str | tuple[_Step, ...]
 _Edit = tuple[int, int, str]  # the start and end of what is replaced, and its replacement
 
 _TOKEN = re.compile(r"\w+|\W")
-_SHORTEST_KEPT = 9  # keeping fewer characters costs more than sending them again
-_SHORTEST_COPY = 14
+_SHORTEST_PATCHED = 24
+_SHORTEST_KEPT = 7  # keeping fewer characters costs more than sending them again
+_SHORTEST_COPY = 20
+_LONGEST_SEARCHED = 400
 _LONGEST_REMEMBERED = 1000
 
 
 def make_patch(old: str, new: str) -> Patch:
-    patch: Patch = []
+    if old == new:
+        return 0
+    if len(new) < _SHORTEST_PATCHED:
+        return new
+    return (_short_steps if len(old) + len(new) < _LONGEST_REMEMBERED else _long_steps)(old, new)
+
+
+def _steps(old: str, new: str) -> tuple[_Step, ...]:
+    steps: list[_Step] = []
     at = 0
-    for start, end, text in _line_edits(old, new) if old != new else ():
+    for start, end, text in _line_edits(old, new):
         if start > at:
-            patch.append(start - at)
-        if end > start:
-            patch.append(start - end)
-        if len(text) >= _SHORTEST_COPY and (found := old.find(text)) >= 0:
-            patch.append([found, len(text)])
-        elif text:
-            patch.append(text)
+            steps.append(start - at)
+        if len(text) == end - start:
+            steps.append(text)
+        else:
+            steps += [start - end] if end > start else []
+            steps += _insertion(old, text)
         at = end
-    if at < len(old):
-        patch.append(len(old) - at)
-    return patch
+    return (*steps, len(old) - at) if at < len(old) else tuple(steps)
+
+
+# The viewers of a table are drawn one after another, and often see the same board.
+_long_steps = lru_cache(maxsize=16)(_steps)
+_short_steps = lru_cache(maxsize=2048)(_steps)
+
+
+def _insertion(old: str, text: str) -> Iterator[_Step]:
+    """The text, with what the old one has already given by reference."""
+    sent = at = 0
+    while at <= min(len(text) - _SHORTEST_COPY, sent + _LONGEST_SEARCHED):
+        found = old.find(text[at : at + _SHORTEST_COPY])
+        if found < 0:
+            at += _SHORTEST_COPY // 2
+            continue
+        source = old[found : found + len(text) - at]
+        length = next(compress(count(), map(ne, source, text[at:])), len(source))
+        if at > sent:
+            yield (text[sent:at],)
+        yield found, length
+        sent = at = at + length
+    if sent < len(text):
+        yield (text[sent:],)
 
 
 def _line_edits(old: str, new: str) -> Iterator[_Edit]:

@@ -54,7 +54,7 @@ def render_result(
         together=together,
         ranked=not together and not info.losers_not_ranked,
         left=match.left,
-        scores=[Markup(score) for score in screen.scene(match, []).parts[3::2]],
+        scores=[Markup(score) for score in screen.scene(match, []).parts[2::2]],
         tie_breakers={
             entry["seat"]: " · ".join(map(str, info.split_tie_breaker(entry["score_aux"])))
             for entry in ranking

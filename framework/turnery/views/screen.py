@@ -1,7 +1,7 @@
 """What one viewer's browser is sent: the whole page once, then only what changes.
 
-The page is one text of parts: a few facts as JSON, the status, the board, and each player's score
-and panel. static/js/table/updates.js reads the dicts that are made here.
+The page is a list of texts: two of facts, as JSON, then the status, the board, and each player's
+score and panel. An update patches each. static/js/table/updates.js reads the dicts that are made here.
 """
 
 from __future__ import annotations
@@ -27,7 +27,6 @@ if TYPE_CHECKING:
 
 logger = logging.getLogger(__name__)
 
-PART_SEPARATOR = "\n<!--part-->\n"
 _BROKEN = _("This game's board cannot be drawn. The fault has been recorded.")
 
 
@@ -35,7 +34,9 @@ _BROKEN = _("This game's board cannot be drawn. The fault has been recorded.")
 class Scene:
     """The table at one moment."""
 
+    facts: list[str]
     parts: list[str]
+    """The status, the board, and then a score and a panel for each seat."""
     lines: list[str]
     """The log's new lines."""
     for_script: dict[str, Any]
@@ -64,20 +65,20 @@ class Screen:
         self.assets = f"{assets.stylesheet or ''} {assets.script or ''}"
         """Changes with the game's files, so that an open page can tell that it has old ones."""
         self._has_script = assets.script is not None
-        self._text = ""
+        self._page: list[str] = []
         self._actions: dict[str, Any] = {}
 
     def full(self, match: Match, log: Iterable[Notification]) -> dict[str, Any]:
         """Everything that a page needs. `log` is already filtered for this seat."""
         scene = self.scene(match, log, is_first=True)
-        self.version, self._text = match.version, PART_SEPARATOR.join(scene.parts)
-        update = {"full": True, "page": self._text, "lines": scene.lines, **scene.for_script}
+        self.version, self._page = match.version, scene.facts + scene.parts
+        update = {"full": True, "page": self._page, "lines": scene.lines, **scene.for_script}
         self._add_offers(update, match)
         return update | {"actions": dict(self._actions), "assets": self.assets}
 
     def advance(self, match: Match, step: Step) -> dict[str, Any]:
         """What `step`, which `match` has just taken, changes on the page."""
-        follows = step.version == self.version + 1 and bool(self._text)
+        follows = step.version == self.version + 1 and bool(self._page)
         pauses, told = [], 0
         for frame in step.frames if follows else ():
             paused = Match.load(match.rules, match.setup, frame["state"], step.version)
@@ -94,10 +95,9 @@ class Screen:
     def _change(self, match: Match, sent: list[Notification], follows: bool) -> dict[str, Any]:
         news = visible(sent, self.viewer.seat)
         scene = self.scene(match, news)
-        text = PART_SEPARATOR.join(scene.parts)
-        change = scene.for_script
-        change |= {"patch": make_patch(self._text, text)} if follows else {"page": text}
-        self._text = text
+        page, change = scene.facts + scene.parts, scene.for_script
+        change |= {"patch": [*map(make_patch, self._page, page)]} if follows else {"page": page}
+        self._page = page
         if scene.lines:
             change["lines"] = scene.lines
         if self._has_script and news:
@@ -117,7 +117,7 @@ class Screen:
         notice = escape(as_text(_BROKEN, self.viewer.translator))
         board = f'<p class="t-broken">{notice}</p>'
         facts = _facts(match, self.viewer.seat, {"players": [], "progression": 0})
-        return Scene([facts, "", board, *["", ""] * match.setup.players], [], {})
+        return Scene(facts, ["", board, *["", ""] * match.setup.players], [], {})
 
     def _draw(self, match: Match, log: Iterable[Notification], is_first: bool) -> Scene:
         viewer, write = self.viewer, self._writer.html
@@ -125,14 +125,14 @@ class Screen:
         drawers = board.drawers
         description = match.description(viewer.seat)
         status = write(description, drawers) if description else ""
-        parts = [_facts(match, viewer.seat, board.view), status, board.html]
+        parts = [status, board.html]
         for score, panel in zip(board.scores, board.panels, strict=True):
             parts += score, panel
         lines = [write(each["message"], drawers, each["args"]) for each in log if each["message"]]
         for_script: dict[str, Any] = {"view": board.view} if self._has_script else {}
         if self._has_script and is_first:
             for_script |= {"templates": board.script_templates(), "prefs": viewer.prefs}
-        return Scene(parts, lines, for_script)
+        return Scene(_facts(match, viewer.seat, board.view), parts, lines, for_script)
 
     def _add_offers(self, update: dict[str, Any], match: Match) -> None:
         """Each legal move as a row of values, and each action's settings when they are new."""
@@ -149,12 +149,11 @@ class Screen:
                 self._actions[name] = update.setdefault("actions", {})[name] = action
 
 
-def _facts(match: Match, seat: int | None, view: dict[str, Any]) -> str:
-    """JSON, made by hand for speed. What changes most is last, so patches stay together."""
+def _facts(match: Match, seat: int | None, view: dict[str, Any]) -> list[str]:
+    """What changes at every move, and what seldom does. JSON, made by hand for speed."""
     left = [player["seat"] for player in view["players"] if player["zombie"]]
     out = [player["seat"] for player in view["players"] if player["eliminated"]]
-    return (
-        f'{{"left":{left},"out":{out},"undo":{match.can_undo(seat):d},\n'
-        f'"state":"{match.state_name(seat)}",\n'
-        f'"active":{list(match.active)},"progression":{view["progression"]}}}'
-    )
+    return [
+        f"[{list(match.active)},{view['progression']},{match.can_undo(seat):d}]",
+        f'["{match.state_name(seat)}",{left},{out}]',
+    ]

@@ -3,7 +3,6 @@
 import { element, parse, setAttribute } from "./dom.js";
 import { adopt, morph } from "./morph.js";
 
-const PART_SEPARATOR = "\n<!--part-->\n";
 const MOST_LOG_LINES = 300;
 
 export class Surface {
@@ -19,15 +18,16 @@ export class Surface {
     this.#slots.forEach(adopt);
   }
 
-  /** Takes the text that turnery/views/screen.py made, and gives the facts at its head. */
-  draw(text) {
-    const [head, ...parts] = text.split(PART_SEPARATOR);
+  /** Takes the texts that turnery/views/screen.py made, and gives the facts at their head. */
+  draw([changing, lasting, ...parts]) {
     for (const slot of this.#slots) {
       const index = Number(slot.dataset.part);
       if (parts[index] !== this.#parts[index]) morph(slot, parts[index]);
     }
     this.#parts = parts;
-    const facts = JSON.parse(head);
+    const [active, progression, undo] = JSON.parse(changing);
+    const [state, left, out] = JSON.parse(lasting);
+    const facts = { active, progression, undo, state, left, out };
     this.#showFacts(facts);
     return facts;
   }

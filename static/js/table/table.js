@@ -118,7 +118,7 @@ export class Table {
     let facts, news;
     const change = () =>
       keepingFocus(() => {
-        facts = this.#surface.draw(scene.text);
+        facts = this.#surface.draw(scene.page);
         news = this.#surface.write(scene.lines, scene.replacesLog);
         this.#hooks.update(scene, scene.actions);
         this.#input.update(scene.actions, scene.prompt);

@@ -6,24 +6,24 @@ import { applyPatch } from "./splice.js";
 export class Updates {
   version = 0;
   prompt = null;
-  #text = null;
+  #page = null;
   #actions = {};
 
   /** Gives the update's scenes, or null if it does not follow from what came before. */
   read(update) {
     const isWhole = update.page !== undefined;
     if (!isWhole && update.version <= this.version) return [];
-    if (!isWhole && (this.#text === null || update.version !== this.version + 1)) return null;
+    if (!isWhole && (this.#page === null || update.version !== this.version + 1)) return null;
 
     const scenes = [];
-    let text = this.#text;
+    let page = this.#page;
     for (const part of [...(update.pauses ?? []), update]) {
-      text = part.page ?? applyPatch(text, part.patch);
-      if (text === null) return null;
+      page = part.page ?? page.map((text, index) => applyPatch(text, part.patch[index]));
+      if (page.includes(null)) return null;
       const { lines = [], events = [], seconds = 0, view, templates, prefs } = part;
-      scenes.push({ text, lines, events, seconds, view, templates, prefs, actions: [], prompt: null });
+      scenes.push({ page, lines, events, seconds, view, templates, prefs, actions: [], prompt: null });
     }
-    this.#text = text;
+    this.#page = page;
     this.version = update.version;
     this.prompt = update.prompt ?? null;
     Object.assign(this.#actions, update.actions);

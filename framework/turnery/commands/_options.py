@@ -1,5 +1,7 @@
 """Options that several commands share. Imports nothing that gevent would need to patch first."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -51,3 +53,16 @@ def open_database(
     except DatabaseError as error:
         raise click.ClickException(str(error)) from error
     return database
+
+
+@contextmanager
+def inspected_database(data: Path, url: str | None) -> Iterator["Database"]:
+    """The site's data for a command that only looks, even if this release would migrate it."""
+    from turnery.storage.backup import without_migrating
+    from turnery.storage.database import DatabaseError
+
+    try:
+        with without_migrating(open_database(data, url, upgrade=False)) as database:
+            yield database
+    except DatabaseError as error:
+        raise click.ClickException(str(error)) from error

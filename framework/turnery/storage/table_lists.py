@@ -67,7 +67,7 @@ def idle(conn: sa.Connection, since_before: float) -> list[str]:
 
 
 def _quiet_since(uptime: float) -> sa.Select[Any]:
-    query = sa.select(tables.c.id).join(moves, IS_LAST_MOVE)
+    query = sa.select(tables.c.id).select_from(tables.join(moves, IS_LAST_MOVE))
     return query.where(tables.c.status == "playing", moves.c.uptime < uptime)
 
 

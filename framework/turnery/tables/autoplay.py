@@ -86,9 +86,15 @@ class Autoplay:
         self._give_up(table, GameFault(f"bots and stand-ins made {LONGEST_RUN} moves in a row"))
 
     def _stand_in(self, table: Table, seat: int) -> None:
+        """Play the game's own stand-in; if that fails, a random move."""
+
         def work(live: Live) -> None:
-            if live.table.version == table.version:
-                self._play.make(live, seat, "stand-in", lambda match: match.stand_in(seat))
+            if live.table.version != table.version:
+                return
+            try:
+                self._play.make(live, seat, "stand-in", lambda m: m.stand_in(seat))
+            except (GameFault, Refusal):
+                self._play.make(live, seat, "random", lambda m: m.stand_in(seat, at_random=True))
 
         self._cache.change(table.id, work, hopeful=True)
 

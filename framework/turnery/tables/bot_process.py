@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import random
 import signal
 import sys
@@ -24,7 +25,7 @@ def answer(request: dict[str, Any], games: dict[str, GameModule]) -> Any:
 
 
 def main() -> None:
-    """Answer each line of standard input until the parent goes away."""
+    """Answer each request on standard input until the parent goes away."""
     answers = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # whatever a bot prints goes to the log
     signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -32,10 +33,14 @@ def main() -> None:
         os.nice(5)
     alarm = getattr(signal, "alarm", lambda seconds: None)
     games: dict[str, GameModule] = {}
-    for line in sys.stdin:
+    while True:
+        try:
+            request = pickle.load(sys.stdin.buffer)
+        except EOFError:
+            return
         alarm(_LONGEST_REQUEST_SECONDS)  # ends an endless bot whose parent was killed
         try:
-            reply = json.dumps({"move": answer(json.loads(line), games)})
+            reply = json.dumps({"move": answer(request, games)})
         except Exception:
             reply = json.dumps({"error": traceback.format_exc()})
         alarm(0)

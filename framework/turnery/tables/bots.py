@@ -1,6 +1,7 @@
 """Lets games' bots think in other processes, where they cannot hold up any table but their own."""
 
 import json
+import pickle
 import queue
 import subprocess
 import sys
@@ -24,7 +25,11 @@ class BotError(Exception):
 
 
 class _Thinker:
-    """One child process, spoken to in lines of JSON. It ends when its parent does."""
+    """One child process, which ends when its parent does.
+
+    Requests are pickled, so that a bot gets the very view that it gets in tests, integer keys
+    included. Each answer is a line of JSON.
+    """
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
@@ -56,7 +61,7 @@ class _Thinker:
         timer.daemon = True
         timer.start()
         try:
-            answer = json.loads(self._exchange(json.dumps(request).encode() + b"\n"))
+            answer = json.loads(self._exchange(pickle.dumps(request)))
         except (OSError, ValueError):
             self.stop()
             raise BotError(f"the bot's process died, or took over {seconds:g} s") from None
@@ -66,13 +71,13 @@ class _Thinker:
             raise BotError(answer["error"])
         return answer["move"]
 
-    def _exchange(self, line: bytes) -> bytes:
+    def _exchange(self, request: bytes) -> bytes:
         if self._process is None:
             command = [sys.executable, "-P", str(_SCRIPT)]
             self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         requests, answers = self._process.stdin, self._process.stdout
         assert requests and answers
-        requests.write(line)
+        requests.write(request)
         requests.flush()
         return answers.readline()
 

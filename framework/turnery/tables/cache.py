@@ -4,7 +4,6 @@ Memory is only a cache. A change made from an outdated copy collides in the data
 refusal stands only once the copy is known to be current.
 """
 
-import re
 import threading
 from collections import OrderedDict
 from collections.abc import Callable
@@ -22,7 +21,7 @@ from turnery.storage.tables import read_stamps
 from turnery.tables.background import attempt, spawn
 from turnery.tables.failures import Failures
 from turnery.tables.loader import as_it_was, load_match, read_steps, read_table
-from turnery.tables.refusals import not_found
+from turnery.tables.refusals import check_table_id
 from turnery.tables.table import Table
 
 T = TypeVar("T")
@@ -32,7 +31,6 @@ CAPACITY = 2000  # tables that nobody is watching are dropped beyond this
 _LONGEST_CATCH_UP = 30  # versions; watchers who are further behind start afresh
 _RETRIES = 50
 _STAMPS_PER_QUERY = 500
-_TABLE_ID = re.compile(r"[a-z0-9]{1,16}")
 
 
 class Live:
@@ -172,8 +170,7 @@ class TableCache:
         with self._guard:
             live = self._find(table_id)
             if live is None:
-                if not (isinstance(table_id, str) and _TABLE_ID.fullmatch(table_id)):
-                    raise not_found()
+                check_table_id(table_id)
                 self._make_room()
                 live = self._live[table_id] = Live(table_id)
             self._live.move_to_end(table_id)
@@ -205,7 +202,7 @@ class TableCache:
         known = live.table if live.loaded else None
         if known and (live.announcing or self._is_current(known)):
             return known
-        table = read_table(self._database, self._catalog, live.id)
+        table = read_table(self._database, self._catalog.games, live.id)
         if not table.version:
             live.advance(table, None)
             return table

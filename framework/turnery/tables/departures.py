@@ -33,13 +33,19 @@ class Departures:
         self._play = play
         self._uptime = uptime
 
-    def leave(self, table_id: str, user: int) -> Table:
-        """Free the user's seat at an open table, or hand it to a stand-in at a running one."""
+    def leave(self, table_id: str, user: int, only_open: bool = False) -> Table:
+        """Free the user's seat at an open table, or hand it to a stand-in at a running one.
+
+        `only_open` is for a user who may not know yet that the game has started.
+        """
 
         def work(live: Live) -> Table:
             if live.table.status == "open":
                 return self._free_seat(live, own_seat(live.table, user))
-            return self._hand_over(live, playing_seat(live.table, user))
+            leaver = playing_seat(live.table, user)
+            if only_open:
+                raise Refusal("started", _("This game has already started."))
+            return self._hand_over(live, leaver)
 
         return self._cache.change(table_id, work)
 

@@ -1,27 +1,29 @@
 """Builds table snapshots from the database. Stored states are the truth: no rule runs again."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from turnery.engine.match import Match, Setup, Step
-from turnery.modules import Catalog
+from turnery.modules import GameModule
 from turnery.storage.database import Database
 from turnery.storage.moves import read_moves, step_of
 from turnery.storage.tables import read_setup, read_summaries
 from turnery.tables.clocks import Turn
-from turnery.tables.refusals import not_found
+from turnery.tables.refusals import check_table_id, not_found
 from turnery.tables.table import Table
 from turnery.tables.watchdog import watchdog
 
 
-def read_table(database: Database, catalog: Catalog, table_id: str) -> Table:
+def read_table(database: Database, games: Mapping[str, GameModule], table_id: str) -> Table:
     """The table as it is now, without its match."""
+    check_table_id(table_id)
     with database.read() as conn:
         summaries = read_summaries(conn, [table_id])
         if not summaries:
             raise not_found()
         summary = summaries[0]
         setup = Setup.from_json(read_setup(conn, table_id)) if summary.version else None
-    module = catalog.games.get(summary.fields["game"])
+    module = games.get(summary.fields["game"])
     return Table.from_summary(summary, module=module, setup=setup)
 
 

@@ -152,7 +152,8 @@ class Lobby:
         """The seat that a rematch keeps for the user, or 0."""
         if table.rematch_of is None:
             return 0
-        old = read_table(self._database, self._catalog, table.rematch_of)  # without taking its lock
+        # Not through the cache: a rematch's lock must never wait for the old table's.
+        old = read_table(self._database, self._catalog.games, table.rematch_of)
         seat = old.seat_of(user)
         return _rotated(old, seat) if seat else 0
 

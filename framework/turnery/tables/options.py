@@ -3,10 +3,11 @@
 import re
 from collections.abc import Mapping
 
-from turnery.config import ConfigError, Resolved, resolve_options
+from turnery.config import SPEED, ConfigError, Resolved, resolve_options
 from turnery.engine.errors import Refusal
 from turnery.engine.text import Text, _
 from turnery.modules import GameModule
+from turnery.tables.speeds import HIGHEST_SPEED
 
 _INTEGER = re.compile(r"-?[0-9]{1,9}")
 
@@ -16,6 +17,8 @@ def choose_options(module: GameModule, players: object, options: object) -> dict
     if not isinstance(options, Mapping):
         raise Refusal("malformed", _("The options must map each option's id to a value."))
     chosen = {_integer(key): _integer(value) for key, value in options.items()}
+    if chosen.get(SPEED, 0) > HIGHEST_SPEED:
+        raise Refusal("bad_options", _("There is no such speed."))
     resolved = _resolve(module, players, chosen)
     if not resolved.can_choose:
         raise Refusal("bad_options", _objection(resolved))

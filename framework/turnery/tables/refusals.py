@@ -1,5 +1,7 @@
 """Checks that several of the hall's operations share."""
 
+import re
+
 from turnery.engine.errors import Refusal
 from turnery.engine.match import Match
 from turnery.engine.text import _
@@ -7,10 +9,17 @@ from turnery.storage.tables import Seat
 from turnery.tables.table import Table
 
 LONGEST_ID = 200
+_TABLE_ID = re.compile(r"[a-z0-9]{1,16}")
 
 
 def not_found() -> Refusal:
     return Refusal("not_found", _("There is no such table."))
+
+
+def check_table_id(table_id: object) -> None:
+    """What cannot be an id never reaches the database."""
+    if not (isinstance(table_id, str) and _TABLE_ID.fullmatch(table_id)):
+        raise not_found()
 
 
 def already_over() -> Refusal:

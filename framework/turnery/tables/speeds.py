@@ -51,6 +51,7 @@ SPEEDS = {
     )
 }
 DEFAULT_SPEED = TABLE_SETTINGS[SPEED]
+HIGHEST_SPEED = 21  # published games' conditions name turn-based values up to this
 
 
 def speed_of(options: dict[int, int]) -> Speed:

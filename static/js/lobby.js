@@ -6,10 +6,11 @@ import { Socket } from "./socket.js";
 
 const POLL_MS = 3000;
 const POLLS_BETWEEN_CHECKS = 10; // with a socket, only a lost message is left to catch
+const LIST_PAUSE_MS = 1000; // on a busy site, news never stops
 const WAIT_IS_OVER = 205;
 
 /** A function that fetches `url()` and shows it: one request at a time, and the last one counts. */
-function refresher(url, show) {
+function refresher(url, show, pause = 0) {
   let busy = false;
   let again = false;
   return async function refresh() {
@@ -25,6 +26,7 @@ function refresher(url, show) {
     } catch {
       // Out of touch: the next poll or connection tries again.
     }
+    await new Promise((resolve) => setTimeout(resolve, pause));
     busy = false;
     if (again) refresh();
   };
@@ -36,7 +38,9 @@ function showSections(sections) {
 
 function follow(region) {
   const { live, table } = region.dataset;
-  const refresh = refresher(() => live, table ? (seats) => morphChildren(region, seats) : showSections);
+  const refresh = table
+    ? refresher(() => live, (seats) => morphChildren(region, seats))
+    : refresher(() => live, showSections, LIST_PAUSE_MS);
   const refreshIfSeen = () => (table || !document.hidden) && refresh();
   const socket = new Socket({});
   socket.on("connect", () => {

@@ -128,6 +128,7 @@ def delete() -> ResponseReturnValue:
     if not user.is_guest:
         _confirm_password(user)
     services().accounts.delete(user)
+    services().hall.refresh_user(user.id)
     services().hall.remove_user(user.id)
     identity.remember(identity.LOGIN_COOKIE, None)
     tell(_("Your account is deleted. Thank you for playing."))

@@ -30,9 +30,6 @@ class Accounts:
             return None
         return self.store.login(_digest(token))
 
-    def is_live(self, login_id: int) -> bool:
-        return login_id in self.live_logins([login_id])
-
     def live_logins(self, login_ids: Iterable[int]) -> dict[int, Login]:
         """Those of the logins that `authenticate` would still accept."""
         return self.store.live_logins(login_ids)

@@ -1,25 +1,36 @@
 """Puts the Flask application together."""
 
-import importlib
-import importlib.util
-
 from flask import Flask
 
 from turnery.paths import TEMPLATES
-from turnery.site import errors, security, templating
+from turnery.site import (
+    account_pages,
+    admin,
+    api,
+    appearance,
+    assets,
+    errors,
+    help,
+    lobby,
+    profiles,
+    security,
+    table_page,
+    templating,
+    waiting_room,
+)
 from turnery.site.services import Services
 
 PAGE_GROUPS = (
-    "account_pages",
-    "admin",
-    "api",
-    "appearance",
-    "assets",
-    "help",
-    "lobby",
-    "profiles",
-    "table_page",
-    "waiting_room",
+    account_pages,
+    admin,
+    api,
+    appearance,
+    assets,
+    help,
+    lobby,
+    profiles,
+    table_page,
+    waiting_room,
 )
 
 
@@ -30,7 +41,6 @@ def create_app(services: Services) -> Flask:
     security.install(app, services.settings)
     errors.install(app)
     templating.install(app)
-    for name in PAGE_GROUPS:
-        if importlib.util.find_spec(f"turnery.site.{name}"):
-            app.register_blueprint(importlib.import_module(f"turnery.site.{name}").blueprint)
+    for group in PAGE_GROUPS:
+        app.register_blueprint(group.blueprint)
     return app

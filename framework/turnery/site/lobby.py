@@ -37,7 +37,8 @@ def front() -> str:
 @blueprint.get("/lobby/tables")
 def table_lists() -> str:
     """The part of a lobby page that changes by itself."""
-    only = request.args.get("game")
+    user, only = current_user(), request.args.get("game")
+    services().limits.check(limits.READ, user.id if user else request.remote_addr)
     return render_template("lobby/tables.html", **_tables(_visible(only) if only else None))
 
 
@@ -120,7 +121,6 @@ def _tables(only: GameModule | None) -> dict[str, Any]:
     playable = [module for module in shown if statuses[module.name] != "removed"]
     mine = hall.my_tables(user.id) if user else []
     mine = [table for table in mine if only is None or table.game == only.name]
-    mine.sort(key=lambda table: not (user and table.is_turn_of(user.id)))
     own = {table.id for table in mine}
     limit = LISTED_TABLES + len(own)
     waiting = hall.open_tables(games=[module.name for module in playable], limit=limit)

@@ -7,6 +7,7 @@ from turnery.config import record_stat_ids, reused_stat_ids
 from turnery.modules import Catalog, GameModule
 from turnery.storage.games import GameStore
 from turnery.tables.bus import RESYNC, Bus
+from turnery.views.assets import game_assets
 
 RELOAD_TOPIC = "games"
 
@@ -22,7 +23,7 @@ class Reloader:
         self._bus = bus
         self._done = store.reloads()
         for module in catalog.games.values():
-            self._record_stat_ids(module)
+            self._take_in(module)
         bus.subscribe(RELOAD_TOPIC, self._catch_up)
         bus.subscribe(RESYNC, self._catch_up)
 
@@ -36,7 +37,8 @@ class Reloader:
         module = self._catalog.games.get(game)
         if module is None:
             return []
-        return [*self._store.stat_ids(game).get("reports", ()), *module.warnings]
+        reused_ids = self._store.stat_ids(game).get("reports", ())
+        return [*reused_ids, *module.warnings, *game_assets(module).problems]
 
     def _catch_up(self, _message: dict[str, Any]) -> None:
         for game, count in self._store.reloads().items():
@@ -45,7 +47,11 @@ class Reloader:
                 self._done[game] = count
                 self._catalog.reload(game)
                 if module := self._catalog.games.get(game):
-                    self._record_stat_ids(module)
+                    self._take_in(module)
+
+    def _take_in(self, module: GameModule) -> None:
+        game_assets(module)  # now, so that every worker builds them from the same files
+        self._record_stat_ids(module)
 
     def _record_stat_ids(self, module: GameModule) -> None:
         record = self._store.stat_ids(module.name)

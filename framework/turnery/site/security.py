@@ -13,7 +13,7 @@ from wtforms import ValidationError
 from turnery.engine.errors import Refusal
 from turnery.engine.text import _
 from turnery.site.accounts import BROWSER_LOGIN_SECONDS
-from turnery.site.identity import LOGIN_COOKIE, bearer_token, is_api_request, is_https
+from turnery.site.identity import bearer_token, current_login, is_api_request, is_https
 from turnery.site.settings import Settings
 
 LARGEST_FORM = 512 * 1024
@@ -94,8 +94,10 @@ def _check_csrf() -> None:
     if request.method in ("GET", "HEAD", "OPTIONS") or request.routing_exception:
         return
     # Another site can make a browser send its cookies, but not an Authorization header.
-    if bearer_token() is not None or (is_api_request() and LOGIN_COOKIE not in request.cookies):
+    if bearer_token() is not None:
         return
+    if is_api_request() and (request.path == "/api/guests" or current_login() is None):
+        return  # done in nobody's name
     token = request.headers.get("X-CSRFToken")
     if token is None and not is_api_request():
         token = request.form.get("csrf_token")

@@ -64,7 +64,7 @@ def start(table_id: str) -> ResponseReturnValue:
 def stand_up(table_id: str) -> ResponseReturnValue:
     """Gives up a seat. A click that comes just after the start must not give up the game."""
     if services().hall.get(table_id).status == "playing":
-        raise Refusal("started", _("The game has just started."))
+        raise Refusal("started", _("This game has already started."))
     services().hall.leave(table_id, _actor())
     tell(_("You have left the table."))
     return redirect("/", 303)

@@ -14,8 +14,6 @@ from support.club_pages import (  # noqa: F401
 )
 from support.visitors import PASSWORD
 
-expect.set_options(timeout=30_000)
-
 
 def test_from_guest_to_member_to_gone(club, new_page):
     page = new_page()

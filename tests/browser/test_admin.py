@@ -14,8 +14,6 @@ from support.club_pages import (  # noqa: F401
     sign_in,
 )
 
-expect.set_options(timeout=30_000)
-
 
 @pytest.fixture(scope="module")
 def admin_name(club):

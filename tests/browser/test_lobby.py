@@ -6,8 +6,6 @@ from playwright.sync_api import expect
 
 from support.club_pages import assert_presentable, club, press  # noqa: F401
 
-expect.set_options(timeout=20_000)  # less than the lobby's own slow re-check
-
 
 def at_the_game(page):
     expect(page.locator(".lit")).to_be_visible()
@@ -109,3 +107,12 @@ def test_a_rematch_waits_for_the_other_player_and_then_begins(club, new_page):
     at_the_game(page)
     expect(other).to_have_url(page.url)
     assert page.url != table.url
+
+
+def test_the_longest_name_fits_a_phone(club, new_page):
+    guest, page = club.guest("W" * 32), new_page(width=360)
+    table = guest.ok("/api/tables", {"game": "lanterns", "players": 4})["table"]
+    club.sign_in(page, guest)
+    for path in ("/", f"/tables/{table}", "/account"):
+        page.goto(club.url + path)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360, path

@@ -4,10 +4,13 @@ import subprocess
 import sys
 
 import pytest
+from playwright.sync_api import expect
 
 from support.accessibility import assert_accessible
 from support.server import Server
 from support.visitors import GAMES, PASSWORD
+
+expect.set_options(timeout=20_000)
 
 
 @pytest.fixture(scope="module")

@@ -8,7 +8,6 @@ import gzip
 import hashlib
 import mimetypes
 
-import rcssmin
 from flask import Blueprint, Response, abort, request
 
 from turnery.modules import GameModule
@@ -37,9 +36,7 @@ def _static_files() -> dict[str, bytes]:
     files = {}
     for path in sorted(STATIC.rglob("*")):
         if path.is_file() and not path.name.startswith("."):
-            body = path.read_bytes()
-            name = path.relative_to(STATIC).as_posix()
-            files[name] = rcssmin.cssmin(body) if path.suffix == ".css" else body
+            files[path.relative_to(STATIC).as_posix()] = path.read_bytes()
     return files
 
 

@@ -1,15 +1,13 @@
 """Who is asking, and in which language."""
 
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from flask import Response, abort, after_this_request, g, redirect, request, url_for
 from werkzeug.datastructures import LanguageAccept
 from werkzeug.http import parse_accept_header
 
 from turnery.engine.errors import Refusal
-from turnery.engine.text import Text, _, format_message, to_message
+from turnery.engine.text import Message, Text, _, format_message, to_message
 from turnery.site.accounts import BROWSER_LOGIN_SECONDS
 from turnery.site.services import services
 from turnery.storage.accounts import Login, User
@@ -141,7 +139,7 @@ def current_language() -> str:
     return language
 
 
-def translate(text: str | Mapping[str, Any] | Refusal, game_folder: Path | None = None) -> str:
+def translate(text: str | Message | Refusal, game_folder: Path | None = None) -> str:
     """A lazy text, a message or a refusal's reason, in the request's language."""
     if isinstance(text, Refusal):
         text = text.message

@@ -6,7 +6,6 @@ from flask import Blueprint, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from turnery.config import ConfigError, Option, OptionValue, resolve_options
-from turnery.engine.errors import Refusal
 from turnery.engine.text import _
 from turnery.modules import GameModule
 from turnery.site import limits
@@ -63,9 +62,7 @@ def start(table_id: str) -> ResponseReturnValue:
 @blueprint.post("/stand-up")
 def stand_up(table_id: str) -> ResponseReturnValue:
     """Gives up a seat. A click that comes just after the start must not give up the game."""
-    if services().hall.get(table_id).status == "playing":
-        raise Refusal("started", _("This game has already started."))
-    services().hall.leave(table_id, _actor())
+    services().hall.leave(table_id, _actor(), only_open=True)
     tell(_("You have left the table."))
     return redirect("/", 303)
 

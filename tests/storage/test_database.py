@@ -1,0 +1,103 @@
+"""Transactions, migrations and group commit, on both databases."""
+
+import subprocess
+import sys
+from functools import partial
+
+import pytest
+import sqlalchemy as sa
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+
+from support.databases import database, database_url
+from support.halls import at_once, until
+from turnery.storage.database import Database, DatabaseError
+from turnery.storage.errors import Conflict
+from turnery.storage.group_commit import GroupCommit
+from turnery.storage.schema import full_metadata
+from turnery.storage.schema.tables import moves, site
+
+__all__ = ["database", "database_url"]
+
+
+def test_the_migrations_build_the_declared_schema(database):
+    with database.read() as conn:
+        context = MigrationContext.configure(conn, opts={"compare_type": True})
+        assert compare_metadata(context, full_metadata()) == []
+
+
+def test_workers_that_start_together_migrate_once(database_url):
+    script = (
+        "import sys; from turnery.storage.database import Database; d = Database(sys.argv[1]); "
+        "print(flush=True); input(); d.upgrade(); print(d.site_id())"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    command = [sys.executable, "-c", script, database_url]
+    workers = [subprocess.Popen(command, **pipes) for _ in range(3)]
+    for worker in workers:
+        worker.stdout.readline()
+    for worker in workers:
+        print(file=worker.stdin, flush=True)
+    site_ids = {worker.communicate(timeout=120)[0] for worker in workers}
+    assert [worker.returncode for worker in workers] == [0, 0, 0]
+    assert len(site_ids) == 1
+
+
+def test_a_database_from_a_newer_release_is_refused(database):
+    with database.write() as conn:
+        conn.execute(sa.text("UPDATE alembic_version SET version_num = '9999'"))
+    with pytest.raises(DatabaseError, match="newer release"):
+        database.upgrade()
+
+
+def test_a_failed_transaction_leaves_nothing(database):
+    with pytest.raises(ZeroDivisionError), database.write() as conn:
+        conn.execute(site.delete())
+        raise ZeroDivisionError
+    assert database.site_id()
+
+
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+def test_sqlite_is_durable_and_checks_references(database):
+    with database.read() as conn:
+        pragmas = ("journal_mode", "synchronous", "foreign_keys")
+        assert [conn.scalar(sa.text(f"PRAGMA {name}")) for name in pragmas] == ["wal", 2, 1]
+
+
+@pytest.mark.parametrize(
+    ("url", "cause"),
+    [("nonsense", "not a URL"), ("mysql:///site", "not mysql"), ("sqlite://", "needs a file")],
+)
+def test_an_unusable_address_is_explained(url, cause):
+    with pytest.raises(DatabaseError, match=cause):
+        Database(url)
+
+
+def test_waiting_moves_share_a_commit_and_a_loser_fails_alone(database):
+    writer, commits = GroupCommit(database), []
+    blank = {"kind": "act", "at": 0, "uptime": 0, "automatic_next": False}
+    blank |= dict.fromkeys(("turn", "details", "notifications", "state"), ())
+
+    def store(table_id):
+        try:
+            return writer.store({"table_id": table_id, "number": 1, **blank})
+        except Conflict:
+            return "lost"
+
+    def hold_the_first_commit(_conn):
+        commits.append(1)
+        if len(commits) == 1:
+            until(lambda: writer._waiting.qsize() == 32)
+
+    def once_the_writer_is_busy(table_id):
+        until(lambda: commits)
+        return store(table_id)
+
+    sa.event.listen(database.engine, "commit", hold_the_first_commit)
+    later = [partial(once_the_writer_is_busy, str(number)) for number in range(32)]
+    answers = at_once(partial(store, "7"), *later)
+    writer.close()
+    assert [index for index, answer in enumerate(answers) if answer] == [8]
+    assert len(commits) <= 6
+    with database.read() as conn:
+        assert conn.scalar(sa.select(sa.func.count()).select_from(moves)) == 32

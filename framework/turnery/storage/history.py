@@ -47,7 +47,8 @@ def read_history(
 
     edge = before or after
     if edge:
-        at = conn.scalar(listed.with_only_columns(ended).where(table_id == edge))
+        # Without the user, or SQLite would search all of their seats for this one.
+        at = conn.scalar(sa.select(ended).where(table_id == edge, is_listed).limit(1))
         if at is None:
             return HistoryPage([], has_newer=False, has_older=False)
         if before:

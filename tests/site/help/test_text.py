@@ -62,6 +62,21 @@ def test_headings_sit_under_the_title_and_have_their_own_anchors():
     assert document.sections == (("section-main", "Main"), ("section-main_2", "Main"))
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "|a" * 300 + "\n" + "|-" * 300 + "\n" + "<b>\n" * 200,
+        "[a]: /" + "x" * 20_000 + "\n\n" + "[a] " * 900,
+        "![" * 20_000,
+    ],
+    ids=["cells", "addresses", "brackets"],
+)
+def test_markdown_that_would_swell_is_shown_as_typed(text):
+    document = render(text)
+    assert document.too_intricate
+    assert [tag for tag, _ in elements(document.html)] == ["pre"]
+
+
 def test_a_diff_marks_the_words_that_changed():
     [[same, removed, added]] = differences("keep\nbid one coin", "keep\nbid two coin")
     assert (same.kind, same.pieces) == ("same", [("keep", False)])

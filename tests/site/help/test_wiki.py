@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from support.halls import at_once
-from support.records import add_game, game, link, load, member, site, update_module  # noqa: F401
+from support.records import add_game, link, load, member, update_module
 from support.visitors import open_site, text_of
 from turnery.site.help.wiki import MAX_TEXT, Wiki
 from turnery.site.limits import WIKI_EDIT
@@ -229,6 +229,7 @@ def test_what_is_too_long_comes_back_with_the_reason(site, game):
     for form, reason in (
         (longest | {"text": "x" * (MAX_TEXT + 1)}, f"the limit is {MAX_TEXT}"),
         ({"text": "x", "base": "1", "summary": "s" * 201}, "at most 200"),
+        ({"text": "- a\n" * 5000 + "- b", "base": "1"}, "too many links, list items"),
     ):
         answer = ann.submit(f"/help/{game}/edit", form)
         assert answer.status_code == 400

@@ -6,7 +6,7 @@ from itertools import pairwise
 import pytest
 
 from support.halls import until
-from support.records import game, link, member, play, site, update_module  # noqa: F401
+from support.records import link, member, play, update_module
 from support.visitors import PASSWORD, unique
 from turnery.site.profiles import players
 from turnery.site.profiles.charts import bar_spans, rating_chart

@@ -7,7 +7,7 @@ import pytest
 from sqlalchemy.exc import OperationalError
 
 from support.halls import at_once, until
-from support.records import TOGETHER, game, link, member, play, seat, site  # noqa: F401
+from support.records import TOGETHER, link, member, play, seat
 from turnery.site.profiles import leaderboards
 from turnery.site.profiles.rating import FIRST_RATING
 from turnery.site.profiles.scorer import Scorer

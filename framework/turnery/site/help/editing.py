@@ -18,7 +18,7 @@ from turnery.site.help.wiki import (
     CLASH_START,
     MAX_SUMMARY,
     EditConflict,
-    check_length,
+    check_size,
 )
 from turnery.site.identity import require_admin, require_member, translate
 from turnery.site.limits import WIKI_EDIT, Rate
@@ -27,7 +27,7 @@ from turnery.storage.accounts import User
 
 blueprint = Blueprint("editing", __name__)
 
-PREVIEW = Rate("wiki_preview", 30, 60)
+PREVIEW = Rate("wiki_preview", 10, 60)
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def submit(name: str) -> ResponseReturnValue:
     )
     try:
         services().limits.check(PREVIEW if "preview" in form else WIKI_EDIT, user.id)
-        check_length(draft.text, wiki().store.newest(page.name, draft.language))
+        check_size(draft.text, wiki().store.newest(page.name, draft.language))
         return _preview(draft) if "preview" in form else _save(draft, user)
     except EditConflict:
         return _conflict(draft), 409

@@ -9,10 +9,14 @@ from itertools import pairwise
 
 import nh3
 from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 from markupsafe import Markup
 
-_parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+# A few lines can ask for a million table cells, or repeat a long address a thousand times.
+_MOST_BLOCK_TOKENS = 12_000
+_MOST_BRACKETS = 1_000
+_MOST_LINK_CHARACTERS = 100_000
 
 _HEADINGS = {"h2", "h3", "h4", "h5", "h6"}
 _TAGS = _HEADINGS | {
@@ -34,11 +38,43 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufeff\ufffe\ufff
 
 @dataclass(frozen=True)
 class Document:
-    """A page as HTML, as plain words, and as the (anchor, title) of each main section."""
+    """A page as HTML, as plain words, and as the (anchor, title) of each main section.
+
+    Markdown that is `too_intricate` to draw quickly is shown as it was typed.
+    """
 
     html: Markup
     words: str
-    sections: tuple[tuple[str, str], ...]
+    sections: tuple[tuple[str, str], ...] = ()
+    too_intricate: bool = False
+
+
+class _TooIntricate(Exception):
+    pass
+
+
+class _BoundedTokens(list[Token]):
+    def append(self, token: Token) -> None:
+        if len(self) >= _MOST_BLOCK_TOKENS:
+            raise _TooIntricate
+        super().append(token)
+
+
+def _bound_input(state: StateCore) -> None:
+    if state.src.count("[") > _MOST_BRACKETS:
+        raise _TooIntricate
+    state.tokens = _BoundedTokens()
+
+
+def _bound_links(state: StateCore) -> None:
+    inline = (child for token in state.tokens for child in token.children or ())
+    if sum(len(str(v)) for token in inline for v in token.attrs.values()) > _MOST_LINK_CHARACTERS:
+        raise _TooIntricate
+
+
+_parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
+_parser.core.ruler.before("block", "bound_input", _bound_input)
+_parser.core.ruler.after("inline", "bound_links", _bound_links)
 
 
 def tidy(text: str) -> str:
@@ -49,7 +85,11 @@ def tidy(text: str) -> str:
 
 @lru_cache(maxsize=64)
 def render(text: str) -> Document:
-    tokens = _parser.parse(text)
+    try:
+        tokens = _parser.parse(text)
+    except _TooIntricate:
+        typed = Markup('<pre tabindex="0">{}</pre>').format(text)
+        return Document(typed, " ".join(text.split()), too_intricate=True)
     if len(tokens) > 3 and tokens[0].tag == "h1":
         del tokens[:3]  # the page has its own title
     sections = _arrange_headings(tokens)

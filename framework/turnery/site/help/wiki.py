@@ -109,7 +109,8 @@ class Wiki:
         return self.store.add(revision, words, fold(words))
 
 
-def check_length(text: str, newest: Revision | None) -> None:
+def check_size(text: str, newest: Revision | None) -> None:
+    """Refuse a text that is too much for one page."""
     # A module may ship more than the limit, and its page must still be open to corrections.
     most = max(MAX_TEXT, len(newest.body) if newest else 0)
     if len(text) > most:
@@ -121,10 +122,12 @@ def check_length(text: str, newest: Revision | None) -> None:
                 most=most,
             ),
         )
+    if render(text).too_intricate:
+        raise Refusal("malformed", _("The text has too many links, list items or table cells."))
 
 
 def _check_edit(text: str, summary: str, newest: Revision | None) -> None:
-    check_length(text, newest)
+    check_size(text, newest)
     if not text and not newest:
         raise Refusal("malformed", _("Write something first."))
     if len(summary) > MAX_SUMMARY:

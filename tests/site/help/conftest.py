@@ -1,0 +1,1 @@
+from support.records import game, site  # noqa: F401

@@ -1,0 +1,83 @@
+"""Draws the table as browsers get it, and inspects what comes out."""
+
+import re
+from collections.abc import Iterator
+from itertools import cycle
+
+from turnery.engine.match import Match, Step
+from turnery.engine.notify import visible
+from turnery.studio.check.findings import Finding
+from turnery.studio.check.marks import stray_marks, unmarked_moves
+from turnery.studio.check.markup import Markup
+from turnery.studio.check.play import Play, viewer_name
+from turnery.studio.check.source import Source
+from turnery.studio.check.wording import bare_template_words
+from turnery.views.assets import game_assets
+from turnery.views.environment import ViewError
+from turnery.views.screen import Screen
+from turnery.views.translations import LANGUAGES
+
+_VIEW_ERROR = re.compile(r"(.+?\.html(?::\d+)?): (.*)", re.DOTALL)
+
+
+class PageDetector:
+    """For one played game. Languages and preference values take turns from page to page."""
+
+    def __init__(self, source: Source, play: Play) -> None:
+        self._source = source
+        self._names = {seat: f"<Player {seat}>" for seat in play.viewers if seat}
+        self._chance = play.case.chance("pages")
+        self._languages = cycle(LANGUAGES)
+        self._bare_words = list(bare_template_words(source))
+
+    def __call__(self, source: Source, play: Play, step: Step) -> Iterator[Finding]:
+        match, chance = play.load(step.version), self._chance
+        viewers = [None, *chance.sample(match.active, len(match.active))[:1]]
+        viewers.append(chance.randint(1, play.case.players))
+        for viewer in play.viewers if step is play.steps[-1] else dict.fromkeys(viewers):
+            prefs = {each.id: chance.choice(each.values).value for each in play.module.preferences}
+            language = next(self._languages)
+            screen = Screen(play.module, viewer, language, prefs, self._names, strict=True)
+            try:
+                for frame in step.frames:
+                    screen.scene(play.load(step.version, frame["state"]), [])
+                scene = screen.scene(match, visible(step.notifications, viewer), is_first=True)
+            except ViewError as error:
+                located = _VIEW_ERROR.fullmatch(str(error))
+                where, cause = located.groups() if located else ("view.html", str(error))
+                settings = f"language {language}" + (f", preferences {prefs}" if prefs else "")
+                yield Finding(
+                    "template",
+                    where,
+                    f"the page fails for {viewer_name(viewer)} ({settings}): {cause}",
+                    "Allow for every viewer and moment: `me` is None for a spectator, hidden "
+                    "fields are absent, and in a pause or at the end view.args is empty.",
+                ).at(play, step.version)
+                continue
+            page = Markup("".join(scene.parts[1:] + scene.lines))
+            for finding in self._inspect(page, match, viewer):
+                yield finding.at(play, step.version)
+
+    def _inspect(self, page: Markup, match: Match, viewer: int | None) -> Iterator[Finding]:
+        source = self._source
+        yield from stray_marks(source, page.marks)
+        if viewer:
+            yield from unmarked_moves(source, match, viewer, page.marks)
+        yield from self._missing_pictures(page)
+        shown = " ".join(" ".join(words.split()) for _, words in page.words)
+        yield from (finding for words, finding in self._bare_words if words in shown)
+
+    def _missing_pictures(self, page: Markup) -> Iterator[Finding]:
+        source, template = self._source, str(self._source.folder / "view.html")
+        sprites = {f"sprite-{name}" for name in game_assets(source.module).sprites}
+        for name in sorted(page.classes - sprites):
+            if name.startswith("sprite-") and not source.find(rf"\.{re.escape(name)}\b", ".css"):
+                where = source.find(re.escape(name), ".html") or source.find("sprite-", ".html")
+                why = f"the page uses the class {name}, but img/ has no such picture"
+                fix = f"Add img/{name.removeprefix('sprite-')}.svg, or correct the name."
+                yield Finding("picture", where or template, why, fix)
+        for address in page.pictures:
+            if not address.startswith("data:"):
+                why = f"the picture {address} is not served at that address"
+                where = source.find(r"<img\b", ".html") or template
+                yield Finding("picture", where, why, "Put it in img/ and draw it with sprite().")

@@ -3,9 +3,19 @@
 from pathlib import Path
 
 import pytest
+import redis
 
-from support.databases import REDIS, fresh_postgres
+from support.databases import (
+    REDIS,
+    database_url,
+    fresh_postgres,
+    postgres_url,
+    redis_url,
+    unreachable,
+)
 from support.server import Server
+
+__all__ = ["GAMES", "cluster", "database_url", "each_site", "postgres_url", "redis_url", "served"]
 
 GAMES = Path(__file__).parent / "door_games"
 
@@ -20,6 +30,11 @@ def served(tmp_path_factory):
 @pytest.fixture(scope="session")
 def cluster(tmp_path_factory):
     """Two processes with a data folder each, which PostgreSQL and Redis make one site."""
+    try:
+        with redis.Redis.from_url(REDIS, socket_connect_timeout=10) as client:
+            client.ping()
+    except redis.RedisError as error:
+        unreachable(f"no Redis (set TURNERY_TEST_REDIS): {error}")
     with fresh_postgres() as url:
         shared = {"games": [GAMES], "database": url, "redis": REDIS}
         with (

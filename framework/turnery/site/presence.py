@@ -43,7 +43,7 @@ class Presence:
         self._changed: set[str] = set()
         bus.subscribe(TOPIC, self._hear)
         bus.subscribe(RESYNC, lambda message: self._start_over())
-        self._publish(roll_call=True)
+        self._start_over()
 
     def arrive(self, table_id: str, connection: Hashable, user: User | None) -> None:
         self._here.setdefault(table_id, {})[connection] = (user.id, user.name) if user else None
@@ -128,8 +128,8 @@ class Presence:
             return
         if message.get("everything"):
             self._forget(worker)
-        elif worker not in self._peers and not message.get("roll_call"):
-            self._publish(roll_call=True)  # we missed its earlier reports
+        elif worker not in self._peers:
+            self._start_over()  # we missed its earlier reports, so it may have missed ours
         peer = self._peers.setdefault(worker, _Peer(0))
         peer.heard = time.monotonic()
         for table_id, people in message.get("tables", {}).items():

@@ -1,10 +1,13 @@
 """The `update` events for one kind of viewer: JSON for programs, page changes for browsers."""
 
+import json
 from collections.abc import Callable, Iterator, Mapping
 
 from turnery.engine.match import Match, Step
 from turnery.site.api import pictures
 from turnery.site.api.payload import Body
+from turnery.site.limits import MAX_BACKLOG
+from turnery.storage.database import DatabaseUnavailable
 from turnery.tables import Hall, Table, watchdog
 from turnery.views.screen import Screen
 
@@ -27,25 +30,39 @@ class JsonFeed:
             return
         if since is None or not 0 <= since < table.version:
             since = 0
-        elif table.version - since <= REPLAYED_VERSIONS and table.match is not None:
-            try:
-                for version in range(since + 1, table.version):
-                    past = self._hall.history(table, version)
-                    yield pictures.past_position(table, *past, self._seat)
-                    since = version
-            except Exception as error:  # the latest position, with its log, still closes the gap
-                pictures.report(self._hall, table, "history", error, self._seat)
+        else:
+            replayed = self._replay(table, since)
+            yield from replayed
+            since += len(replayed)
         missed = min(table.version - since, pictures.LOG_VERSIONS)
-        yield self._update(table, self._hall.log(table, self._seat, limit=missed) if missed else [])
+        log = self._hall.log(table, self._seat, limit=missed) if missed else []
+        yield self._update(table, log, pictures.clocks(self._hall, table))
 
-    def advance(self, table: Table, step: Step) -> Body:
+    def _replay(self, table: Table, since: int) -> list[Body]:
+        """The versions between `since` and the latest, if all can be had and sent at once."""
+        if table.version - since > REPLAYED_VERSIONS or table.match is None:
+            return []
+        try:
+            updates = [
+                pictures.past_position(table, *self._hall.history(table, version), self._seat)
+                for version in range(since + 1, table.version)
+            ]
+        except DatabaseUnavailable:
+            raise
+        except Exception as error:
+            pictures.report(self._hall, table, "history", error, self._seat)
+            return []
+        # More would get the viewer dropped as a slow reader, on every attempt to come back.
+        return updates if len(json.dumps(updates)) < MAX_BACKLOG // 2 else []
+
+    def advance(self, table: Table, step: Step, clocks: Body | None) -> Body:
         """The update for a viewer who has the version before."""
-        return self._update(table, pictures.log_of(step, self._seat))
+        return self._update(table, pictures.log_of(step, self._seat), clocks)
 
-    def _update(self, table: Table, log: list[Body]) -> Body:
+    def _update(self, table: Table, log: list[Body], clocks: Body | None) -> Body:
         update = pictures.position(self._hall, table, self._seat)
         update["log"] = log
-        update["clocks"] = pictures.clocks(self._hall, table)
+        update["clocks"] = clocks
         return update
 
 
@@ -76,7 +93,7 @@ class HtmlFeed:
         # A screen in use has told its seat of actions that a newly loaded page may not know.
         in_use = self._screen is not None and self._screen.version > 0
         if since != table.version or (in_use and self._seat is not None):
-            update = self._heading(table)
+            update = self._heading(table, pictures.clocks(self._hall, table))
             if table.match is not None:
                 log = self._hall.log(table, self._seat, limit=pictures.LOG_VERSIONS)
                 update |= self._draw(table, table.match, log)
@@ -84,9 +101,9 @@ class HtmlFeed:
         elif table.match is not None and not in_use:
             self._draw(table, table.match, [])  # the next patch needs a page to start from
 
-    def advance(self, table: Table, step: Step) -> Body:
+    def advance(self, table: Table, step: Step, clocks: Body | None) -> Body:
         """The changes for a viewer who has the version before."""
-        update = self._heading(table)
+        update = self._heading(table, clocks)
         if (match := table.match) is not None:
             update |= self._guarded(table, lambda screen: screen.advance(match, step))
         return update
@@ -108,11 +125,11 @@ class HtmlFeed:
             pictures.report(self._hall, table, "screen", self._screen.fault, self._seat)
         return drawn
 
-    def _heading(self, table: Table) -> Body:
+    def _heading(self, table: Table, clocks: Body | None) -> Body:
         update: Body = {"table": table.id, "version": table.version}
         if table.status != "playing":
             update["status"] = table.status
-        elif clocks := pictures.clocks(self._hall, table):
+        elif clocks:
             update["clocks"] = clocks
         if self._seat is not None and self._seat in table.active:
             try:

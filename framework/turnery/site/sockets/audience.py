@@ -119,9 +119,9 @@ class Audience:
         try:
             while self._news:
                 table, step = self._news.popleft()
-                watchers = None if _is_plain_move(self.table, table, step) else list(self.members)
+                watchers = list(self.members)
                 try:
-                    self._show(table, step, rearrange=watchers is not None)
+                    self._show(table, step)
                 except Exception as error:
                     # Whoever missed this version must reconnect, and will then catch up.
                     log.error(
@@ -130,17 +130,18 @@ class Audience:
                         exc_info=not isinstance(error, DatabaseUnavailable),
                         extra={"table": table.id, "move": table.version},
                     )
-                    for visitor in watchers or list(self.members):
+                    for visitor in watchers:
                         visitor.wire.drop()
         finally:
             self._turn.release()
 
-    def _show(self, table: Table, step: Step | None, rearrange: bool) -> None:
+    def _show(self, table: Table, step: Step | None) -> None:
         before, self.table = self.table, table
-        movers = self._rearrange(before, step) if rearrange else {}
+        movers = {} if _is_plain_move(before, table, step) else self._rearrange(before, step)
         if step is not None and table.version == before.version + 1:
+            clocks = pictures.clocks(self._hall, table)
             for group in list(self._groups.values()):
-                update = group.feed.advance(table, step)
+                update = group.feed.advance(table, step, clocks)
                 _send(Event("update", update, group.feed.compress), group.visitors)
         for kind, visitors in movers.items():
             has_position = kind.page is None and (

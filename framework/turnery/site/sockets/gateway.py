@@ -1,5 +1,6 @@
 """Where sockets connect, and where each of their events is checked and answered."""
 
+import logging
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -84,6 +85,8 @@ class Gateway:
             cors_allowed_origins=[settings.public_url] if settings.public_url else None,
             ping_interval=10,  # a missed ping is also how a page notices a dead link
             ping_timeout=20,
+            logger=logging.getLogger("socketio"),  # or the libraries add plain-text handlers
+            engineio_logger=logging.getLogger("engineio"),
             max_http_buffer_size=limits.MAX_BODY,
         )
         socketio.on_event("connect", self._connect)
@@ -183,6 +186,7 @@ class Gateway:
         try:
             if self.stopping:
                 raise Refusal("unavailable", _("The site is restarting. Try again shortly."))
+            self._services.limits.check(limits.READ, visitor.caller.key)
             name, body = _read_event(text)
             if name in self._handlers:
                 return self._handlers[name](visitor, body)

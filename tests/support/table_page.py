@@ -14,14 +14,15 @@ NEXT_PRESS = """(root, { action, args }) => {
   const all = (selector) => [...root.querySelectorAll(selector)];
   const buttons = all(".t-buttons button:not([aria-disabled])");
   const live = all(".is-live:not(.t-ghost)");
-  const sorted = (value) => Array.isArray(value) ? value.map((item) => JSON.stringify(item)).sort() : value;
+  const sorted = (value) =>
+    Array.isArray(value) ? value.map((item) => JSON.stringify(item)).sort() : value;
 
   const finish = buttons.find((button) => {
     const move = JSON.parse(button.dataset.move ?? "{}");
     return move.action === action
       && Object.keys(args).every((name) => same(sorted(move.args[name]), sorted(args[name])));
   });
-  const choices = buttons.filter((button) => button.dataset.choose && button.ariaPressed !== "true");
+  const choices = buttons.filter((each) => each.dataset.choose && each.ariaPressed !== "true");
   const offering = (test) => live.find((element) => marksOf(element).some(test))
     ?? choices.find((button) => {
       const mark = JSON.parse(button.dataset.choose);
@@ -44,7 +45,8 @@ NEXT_KEY = """(target) => {
   if (focused === target) return null;
   const later = focused.compareDocumentPosition(target) & Node.DOCUMENT_POSITION_FOLLOWING;
   const group = target.closest(".t-grid, .t-hand");
-  if (group?.contains(focused) && focused.matches(".is-marked")) return later ? "ArrowRight" : "ArrowLeft";
+  const byArrow = group?.contains(focused) && focused.matches(".is-marked");
+  if (byArrow) return later ? "ArrowRight" : "ArrowLeft";
   return later ? "Tab" : "Shift+Tab";
 }"""
 
@@ -116,7 +118,7 @@ class TablePage:
         return self.root.locator(f"[data-mark-{'-'.join([action, *args])}={quoted}]")
 
     def play(self, move, keyboard=False):
-        """Makes a legal {"action", "args"} move by mouse or by keys alone; gives the new version."""
+        """Makes a legal {"action", "args"} move by mouse or by keys alone. Gives the version."""
         before = self.settle().version
         self._close_dialogs(keyboard)
         prompt = self.root.get_attribute("data-prompt")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import traceback
 import weakref
 from pathlib import Path
+from types import FunctionType, MethodType
 from typing import TYPE_CHECKING, Any
 
 from jinja2 import (
@@ -17,6 +18,7 @@ from jinja2 import (
     nodes,
 )
 from jinja2.debug import rewrite_traceback_stack
+from jinja2.runtime import Context
 
 from turnery.views.assets import game_assets
 from turnery.views.attributes import plain
@@ -28,6 +30,8 @@ if TYPE_CHECKING:
     from turnery.modules import GameModule
 
 VIEW_FILE = "view.html"
+
+_FUNCTIONS = (FunctionType, MethodType)
 
 
 class ViewError(Exception):
@@ -48,7 +52,18 @@ class ViewError(Exception):
         return cls(f"{where}: {type(error).__name__}: {error}")
 
 
+class _QuickContext(Context):
+    def call(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+        """Spares the helpers Jinja's search for a context that they do not want."""
+        if type(function) in _FUNCTIONS and not function.__dict__:
+            kwargs.pop("_loop_vars", None)
+            kwargs.pop("_block_vars", None)
+            return function(*args, **kwargs)
+        return super().call(function, *args, **kwargs)
+
+
 class _GameEnvironment(Environment):
+    context_class = _QuickContext
     reads_moves = False
     """Whether any template may read `moves`, which is costly to list."""
 

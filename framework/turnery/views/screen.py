@@ -1,7 +1,7 @@
 """What one viewer's browser is sent: the whole page once, then only what changes.
 
 The page is a list of texts: two of facts, as JSON, then the status, the board, and each player's
-score and panel. An update patches each. static/js/table/updates.js reads the dicts that are made here.
+score and panel. An update patches each of them. static/js/table/updates.js reads the updates.
 """
 
 from __future__ import annotations
@@ -124,11 +124,12 @@ class Screen:
         board = viewer.draw(match)
         drawers = board.drawers
         description = match.description(viewer.seat)
-        status = write(description, drawers) if description else ""
+        lines = [write(each["message"], drawers, each["args"]) for each in log if each["message"]]
+        # A pause has no description, so it tells what has just happened.
+        status = write(description, drawers) if description else "".join(lines[-1:])
         parts = [status, board.html]
         for score, panel in zip(board.scores, board.panels, strict=True):
             parts += score, panel
-        lines = [write(each["message"], drawers, each["args"]) for each in log if each["message"]]
         for_script: dict[str, Any] = {"view": board.view} if self._has_script else {}
         if self._has_script and is_first:
             for_script |= {"templates": board.script_templates(), "prefs": viewer.prefs}

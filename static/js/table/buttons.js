@@ -1,6 +1,6 @@
 // Draws the status bar's controls, and keeps the focus among them.
 
-import { element, setAttribute, show } from "./dom.js";
+import { element, setAttribute } from "./dom.js";
 
 export class Buttons {
   #container;
@@ -61,15 +61,11 @@ function form({ action, param, range, values }, button, press) {
   const common = { name: param, "aria-label": button.textContent, required: "" };
   const input = range
     ? element("input", { ...common, type: "number", value: range.min, ...range })
-    : element("select", common, ...values.map((value) => option(value)));
+    : element("select", common, ...values.map(([value, label]) => element("option", { value }, label)));
   const made = element("form", { "data-action": action }, input, button);
   made.addEventListener("submit", (event) => {
     event.preventDefault();
     press({ action, args: { [param]: range ? input.valueAsNumber : JSON.parse(input.value) } });
   });
   return made;
-}
-
-function option(value) {
-  return element("option", { value: JSON.stringify(value) }, show(value));
 }

@@ -4,7 +4,7 @@
 // or a `field` that asks for one argument.
 
 import { isLegal, nextParam } from "./choice.js";
-import { fill, show } from "./dom.js";
+import { fill } from "./dom.js";
 import { rangeLength, same, valuesOf } from "./offers.js";
 
 const MOST_BUTTONS = 12;
@@ -39,10 +39,12 @@ function forCandidate(choice, candidate) {
   return controls;
 }
 
-function labelOf({ name, label }, args, shown = []) {
+function labelOf(action, args, shown = []) {
+  const { name, label } = action;
   const text = label ?? name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
+  const words = Object.fromEntries(Object.keys(args).map((param) => [param, action.show(param, args[param])]));
   const unnamed = shown.filter((param) => !text.includes(`{${param}}`));
-  return [fill(text, args), ...unnamed.map((param) => show(args[param]))].join(" ");
+  return [fill(text, words), ...unnamed.map((param) => words[param])].join(" ");
 }
 
 function pickButton({ action, args }, pick, move) {
@@ -54,7 +56,7 @@ function pickButton({ action, args }, pick, move) {
 function itemButtons({ action, args }, pick) {
   const items = valuesOf(action.matching(args, pick)[0][pick]);
   return items.map((item, index) => ({
-    label: show(item),
+    label: action.show(pick, item),
     mark: { action: action.name, args: { [pick]: item } },
     item: `${action.name} ${pick} ${index}`,
     secondary: true,
@@ -105,7 +107,7 @@ function field(candidate, offers) {
     control.field.range = { min: Math.min(...ends), max: Math.max(...ends), step };
   } else {
     const distinct = new Set(offered.flatMap(valuesOf).map((value) => JSON.stringify(value)));
-    control.field.values = [...distinct].map((value) => JSON.parse(value));
+    control.field.values = [...distinct].map((json) => [json, action.show(param, JSON.parse(json))]);
   }
   return control;
 }

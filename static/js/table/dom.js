@@ -25,7 +25,7 @@ export function fill(text, values) {
   return text.replace(/\{(\w+)\}/g, (_, name) => (name in values ? show(values[name]) : "…"));
 }
 
-export function show(value) {
+function show(value) {
   return Array.isArray(value) ? value.map(show).join(", ") : String(value);
 }
 

@@ -37,22 +37,25 @@ export class Hooks {
   }
 
   /** To be called once the board shows this view. Without a script, no view is sent. */
-  update({ view, templates, prefs }, actions) {
+  update({ view, templates, prefs, prompt, actions }) {
     if (!view) return;
+    const isFirst = !this.#game.view;
     this.#templates = templates ?? this.#templates;
     Object.assign(this.#game, {
       view,
+      prompt,
       me: view.players.find((player) => player.seat === view.seat) ?? null,
       isSpectator: view.seat === null,
       prefs: prefs ?? this.#game.prefs,
       moves: actions.flatMap(({ name, offers }) => offers.map((args) => ({ action: name, args }))),
     });
-    if (this.#state === null) this.#call("setup");
-    if (this.#state !== view.state) {
-      if (this.#state !== null) this.#call("onLeavingState", this.#state);
+    if (isFirst) this.#call("setup");
+    // A pause is in no state.
+    if (view.state && view.state !== this.#state) {
+      if (this.#state) this.#call("onLeavingState", this.#state);
       this.#call("onEnteringState", view.state, view.args);
+      this.#state = view.state;
     }
-    this.#state = view.state;
     this.#call("onUpdate");
   }
 

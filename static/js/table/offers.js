@@ -4,11 +4,17 @@ export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
 /** One action of the current state. An argument of an offer is a value or a lazy choice. */
 export class Offered {
-  constructor(name, { params, label, confirm }, rows) {
-    Object.assign(this, { name, params, label, confirm });
+  constructor(name, { params, label, confirm, names = {} }, rows) {
+    Object.assign(this, { name, params, label, confirm, names });
     const named = (row) => Object.fromEntries(params.map((param, index) => [param, row[index]]));
     this.offers = rows.map(named);
     this.picks = params.filter((param) => this.offers.some((offer) => offer[param]?.$pick));
+  }
+
+  /** An argument in words. `names` has, for each parameter that takes players, their names. */
+  show(param, value) {
+    if (Array.isArray(value)) return value.map((item) => this.show(param, item)).join(", ");
+    return this.names[param]?.[value] ?? String(value);
   }
 
   /** The offers that agree with these arguments. The Pick named `open` may still be short. */

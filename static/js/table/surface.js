@@ -10,6 +10,7 @@ export class Surface {
   #slots;
   #parts = [];
   #log;
+  #lastLine;
 
   constructor(root) {
     this.#root = root;
@@ -49,7 +50,8 @@ export class Surface {
 
   /** Adds lines to the log, or replaces it, and gives the new ones as text. */
   write(lines, replace) {
-    const known = replace ? this.#log.children.length : 0;
+    const known = replace ? lines.lastIndexOf(this.#lastLine) + 1 : 0;
+    this.#lastLine = lines.at(-1) ?? this.#lastLine;
     const items = lines.map((line) => element("li", {}, parse(line)));
     if (replace) this.#log.replaceChildren();
     this.#log.prepend(...items.toReversed());

@@ -120,13 +120,15 @@ export class Table {
       keepingFocus(() => {
         facts = this.#surface.draw(scene.page);
         news = this.#surface.write(scene.lines, scene.replacesLog);
-        this.#hooks.update(scene, scene.actions);
+        this.#root.classList.toggle("is-my-turn", scene.actions.length > 0);
+        this.#hooks.update(scene);
         this.#input.update(scene.actions, scene.prompt);
         this.#surface.giveRoles();
         this.#widgets.update();
       });
     const arrival = hurry ? change() : animate(this.#root, change);
-    if (this.#surface.status !== statusBefore) news.push(this.#surface.status);
+    const { status } = this.#surface;
+    if (status !== statusBefore && !news.includes(status)) news.push(status);
     if (!isFirst) this.#surface.announce(news);
     if (scene.version !== undefined) this.#arrive(scene, facts);
     await arrival;
@@ -138,7 +140,6 @@ export class Table {
     this.#shown = { version, prompt };
     const myTurn = actions.length > 0;
     Object.assign(this.#root.dataset, { version, status, prompt: prompt ?? "" });
-    this.#root.classList.toggle("is-my-turn", myTurn);
     this.#find(".t-undo").hidden = !facts.undo || status !== "playing";
     if (this.#pending?.version <= version) this.#release();
     this.#refresh();
@@ -146,16 +147,19 @@ export class Table {
     this.#root.dispatchEvent(new CustomEvent("table:shown", { detail }));
   }
 
-  async #showEnding(finished) {
+  /** The ranks go above the final board, and the statistics below it. */
+  async #showEnding(hasEnded) {
     const ending = this.#find(".t-ending");
-    if (!finished) ending.replaceChildren();
-    if (!finished || ending.children.length) return;
-    try {
-      ending.append(parse(await this.#transport.result()));
-      this.#surface.announce([ending.querySelector("h2").textContent]);
-    } catch {
-      setTimeout(() => this.resync(), LONGEST_RETRY);
+    if (!hasEnded) {
+      ending.replaceChildren();
+      this.#find(".t-statistics")?.remove();
     }
+    if (!hasEnded || ending.children.length) return;
+    const html = await this.#transport.result().catch(() => null);
+    if (html === null) return void setTimeout(() => this.resync(), LONGEST_RETRY);
+    ending.append(parse(html));
+    this.#find(".t-frame").after(...ending.querySelectorAll(".t-statistics"));
+    this.#surface.announce([ending.querySelector("h2").textContent]);
   }
 
   #phase() {

@@ -23,20 +23,18 @@ export class Updates {
       const { lines = [], events = [], seconds = 0, view, templates, prefs } = part;
       scenes.push({ page, lines, events, seconds, view, templates, prefs, actions: [], prompt: null });
     }
-    this.#page = page;
-    this.version = update.version;
-    this.prompt = update.prompt ?? null;
-    Object.assign(this.#actions, update.actions);
-
+    const prompt = update.prompt ?? null;
     const status = update.status ?? "playing";
+    Object.assign(this.#actions, update.actions);
     const offers = status === "playing" ? Object.entries(update.offers ?? {}) : [];
-    Object.assign(scenes.at(-1), {
-      version: this.version,
-      prompt: this.prompt,
-      status,
-      replacesLog: Boolean(update.full),
-      actions: offers.map(([name, rows]) => new Offered(name, this.#actions[name], rows)),
-    });
+    const actions = offers.map(([name, rows]) => new Offered(name, this.#actions[name], rows));
+    // A decision that the update leaves as it was stays open through its pauses.
+    for (const scene of prompt === this.prompt ? scenes : scenes.slice(-1)) {
+      Object.assign(scene, { prompt, actions });
+    }
+    Object.assign(scenes.at(-1), { version: update.version, status, replacesLog: update.full });
+    Object.assign(this, { version: update.version, prompt });
+    this.#page = page;
     return scenes;
   }
 }

@@ -6,6 +6,7 @@ import { enableAttention } from "./attention.js";
 import { enableChat } from "./chat.js";
 import { forThisTab } from "./memory.js";
 import { enablePreferences } from "./preferences.js";
+import { enableRules } from "./rules.js";
 import { enableSeats } from "./seats.js";
 import { SiteTransport } from "./transport.js";
 
@@ -53,5 +54,6 @@ document.addEventListener("click", ({ target }) => {
 enableSeats(root, transport, settings, command);
 enableChat(document.querySelector(".table-chat"), transport, settings);
 enablePreferences(document.querySelector("#preferences"), transport, settings);
+enableRules(root.querySelector("[data-rules]"), document.querySelector("#rules"));
 enableAttention(root, settings.words);
 transport.start();

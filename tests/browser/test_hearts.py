@@ -19,14 +19,14 @@ WATCH_TRICKS = """() => {
   window.tricks = [];
   let shown = null;
   new MutationObserver(() => {
-    const finished = document.querySelector(".verdict");
+    const finished = document.querySelector(".card.wins:not(.t-ghost)");
     if (finished && !shown) {
       shown = { cards: document.querySelectorAll(".spot .card").length, from: performance.now() };
     } else if (shown && !finished) {
       tricks.push({ cards: shown.cards, seconds: (performance.now() - shown.from) / 1000 });
       shown = null;
     }
-  }).observe(document.querySelector(".t-board"), { childList: true, subtree: true });
+  }).observe(document.body, { childList: true, attributes: true, subtree: true });
 }"""
 
 # For each card, how much of it is uncovered along a row and a column through its index.

@@ -249,6 +249,7 @@ class ScoreHand(GameState[Hearts]):
         self.stats.inc("hands")
         if game.limit is None or any(-player.score >= game.limit for player in game.players):
             return End
+        self.notify.all("hand_over", _("Hand {number} is over"), number=game.hand_number)
         self.notify.pause(3)
         return Deal
 

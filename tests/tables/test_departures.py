@@ -152,6 +152,21 @@ def test_a_removed_user_leaves_everywhere_and_history_stays(hall):
     assert (ranks(hall.get(over)), hall.get(over).seats[1].left) == ([1, 2], False)
 
 
+def test_a_random_move_takes_over_from_a_crashing_stand_in(club):
+    club.edit_game("race/game.py", "yield move(self.act_crash)", "pass")
+    hall = club.worker()
+    table_id = started(hall, options={TROUBLE: 1})
+    hall.leave(table_id, ANN)
+    until(lambda: hall.get(table_id).active == (2,))
+    assert "no stand-in" in hall.failures()[0].traceback
+
+
+def test_leaving_a_waiting_room_too_late_does_not_give_the_game_away(hall):
+    table_id = started(hall)
+    with refused("started"):
+        hall.leave(table_id, BOB, only_open=True)
+
+
 def test_a_stand_in_that_cannot_move_ends_the_table(hall):
     table_id = started(hall, options={TROUBLE: 2})
     hall.leave(table_id, ANN)

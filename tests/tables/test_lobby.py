@@ -167,7 +167,7 @@ def test_lists_are_filtered_and_paged_newest_first(hall):
     assert hall.open_tables("race", games=["ballot"]) == []
     over = [finish(hall, started(hall)).id for _ in range(3)]
     assert ids(hall.finished_tables(BOB, limit=2, offset=1)) == [over[1], over[0]]
-    assert hall.finished_tables(BOB, game="ballot") == []
+    assert hall.finished_tables(BOB, game="ballot") == hall.open_tables(offset=10**30) == []
 
 
 def test_the_site_can_veto_a_game_at_every_step(hall):

@@ -1,6 +1,7 @@
 """What is said at tables."""
 
 import time
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -8,7 +9,7 @@ import sqlalchemy as sa
 
 from turnery.storage.database import Database
 from turnery.storage.schema.accounts import users
-from turnery.storage.schema.tables import chat
+from turnery.storage.schema.tables import chat, tables
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,9 +40,11 @@ def add_line(
     key = {"table_id": table_id, "user_id": user, "line_id": line_id}
     insert = database.insert(chat).values(**key, channel=channel, text=text, at=time.time())
     with database.write() as conn:
+        # One line at a time, so that ids are committed in order and `after` skips none.
+        conn.execute(sa.select(1).where(tables.c.id == table_id).with_for_update(key_share=True))
         new = conn.scalar(insert.on_conflict_do_nothing().returning(chat.c.id))
         which = [chat.c.id == new] if new else [chat.c[name] == key[name] for name in key]
-        return ChatLine(*conn.execute(_LINES.where(*which)).one()), new is not None
+        return _line(conn.execute(_LINES.where(*which)).one()), new is not None
 
 
 def read_lines(
@@ -51,4 +54,8 @@ def read_lines(
     query = _LINES.where(chat.c.table_id == table_id, chat.c.channel == channel, chat.c.id > after)
     with database.read() as conn:
         rows = conn.execute(query.order_by(chat.c.id.desc()).limit(limit)).all()
-    return [ChatLine(*row) for row in reversed(rows)]
+    return [_line(row) for row in reversed(rows)]
+
+
+def _line(row: Sequence[Any]) -> ChatLine:
+    return ChatLine(*row)

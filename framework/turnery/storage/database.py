@@ -5,12 +5,13 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import gevent
 import sqlalchemy as sa
 from gevent import monkey
+from gevent.threadpool import ThreadPool
 from sqlalchemy.dialects import postgresql, sqlite
 
 from turnery.storage import migrations
@@ -83,11 +84,16 @@ class Database:
                 driver.execute("BEGIN IMMEDIATE")
                 yield conn
                 if monkey.is_module_patched("threading"):  # wait for the disk off the event loop
-                    failure = gevent.get_hub().threadpool.apply(_try_commit, (driver,))
+                    failure = self._disk_thread.apply(_try_commit, (driver,))
                     if failure:
                         raise failure
         finally:
             self._writer.release()
+
+    @cached_property
+    def _disk_thread(self) -> Any:
+        """Not gevent's shared pool, where a commit could queue behind slow work."""
+        return ThreadPool(1)
 
     def insert(self, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
         """An INSERT that offers `on_conflict_do_nothing` and `on_conflict_do_update`."""

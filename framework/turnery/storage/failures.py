@@ -5,6 +5,7 @@ from typing import Any
 
 from turnery.storage.database import Database
 from turnery.storage.schema.tables import failures
+from turnery.storage.table_lists import page
 
 KEPT = 5000
 
@@ -33,6 +34,6 @@ def add_failure(database: Database, **columns: Any) -> None:
 
 def read_failures(database: Database, limit: int, offset: int) -> list[Failure]:
     """Newest first."""
-    query = failures.select().order_by(failures.c.id.desc()).slice(offset, offset + limit)
+    query = page(failures.select().order_by(failures.c.id.desc()), limit, offset)
     with database.read() as conn:
         return [Failure(*row) for row in conn.execute(query)]

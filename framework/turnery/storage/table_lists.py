@@ -1,7 +1,7 @@
 """Queries that find tables. Each follows an index, and none reads the finished ones in bulk."""
 
 from collections.abc import Collection
-from typing import Any
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
@@ -9,9 +9,16 @@ from turnery.storage.schema.accounts import users
 from turnery.storage.schema.tables import moves, seats, tables
 from turnery.storage.tables import IS_LAST_MOVE
 
+Query = TypeVar("Query", bound=sa.GenerativeSelect)
+
 _LISTED_WHILE_OPEN = ~tables.c.private & tables.c.rematch_of.is_(None)
 _OPEN_TO_SPECTATORS = ~tables.c.private & tables.c.spectators
 _STILL_SEATED = seats.c.ended_at.is_(None) & ~seats.c.has_left
+
+
+def page(query: Query, limit: int, offset: int) -> Query:
+    """Part of a query's rows. Any offset is safe, even one typed into an address."""
+    return query.limit(limit).offset(max(0, min(offset, 2**31)))
 
 
 def unfinished_of(conn: sa.Connection, user: int) -> list[str]:
@@ -34,9 +41,7 @@ def with_status(
         query = query.where(_LISTED_WHILE_OPEN if status == "open" else _OPEN_TO_SPECTATORS)
     if games is not None:
         query = query.where(tables.c.game.in_(list(games)))
-    return list(
-        conn.scalars(query.order_by(tables.c.created_at.desc()).slice(offset, offset + limit))
-    )
+    return list(conn.scalars(page(query.order_by(tables.c.created_at.desc()), limit, offset)))
 
 
 def ended_of(
@@ -53,7 +58,7 @@ def ended_of(
     )
     if game is not None:
         query = query.where(tables.c.game == game)
-    return list(conn.scalars(query.order_by(seats.c.ended_at.desc()).slice(offset, offset + limit)))
+    return list(conn.scalars(page(query.order_by(seats.c.ended_at.desc()), limit, offset)))
 
 
 def awaiting_automatic_move(conn: sa.Connection, since_before: float) -> list[str]:

@@ -32,9 +32,9 @@ class Archive:
         with self._database.read() as conn:
             rows = read_notifications(conn, table.id, max(1, last - limit + 1), last)
         return [
-            {"version": version, "at": at, **entry}
-            for version, at, notifications in rows
-            for entry in visible(notifications, seat)
+            {"version": row.number, "at": row.at, **entry}
+            for row in rows
+            for entry in visible(row.notifications, seat)
         ]
 
     def history(self, table: Table, version: int) -> tuple[Match, Step]:

@@ -8,6 +8,7 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -73,8 +74,10 @@ class TableCache:
     def get(self, table_id: str) -> Table:
         """The table as the database has it now. Checks nobody's right to see it."""
         live = self._find(table_id)
-        if live and live.loaded and self._is_current(table := live.table):
-            return table  # without waiting behind a move that is being committed
+        if live and self._is_usable(live):
+            table = live.table
+            if self._stamp(table_id) == (table.revision, table.version):
+                return table  # without waiting behind a move that is being committed
         return self._holding(table_id, self._refresh)
 
     def cached(self, table_id: str) -> Table:
@@ -191,18 +194,22 @@ class TableCache:
     def _is_usable(self, live: Live) -> bool:
         return live.loaded and live.table.module is self._catalog.games.get(live.table.game)
 
-    def _is_current(self, table: Table) -> bool:
-        if table.module is not self._catalog.games.get(table.game):
-            return False
+    def _stamp(self, table_id: str) -> tuple[int, int]:
         with self._database.read() as conn:
-            return read_stamps(conn, [table.id]).get(table.id) == (table.revision, table.version)
+            return read_stamps(conn, [table_id]).get(table_id, (0, 0))
 
     def _refresh(self, live: Live) -> Table:
         """Catch up with the database, step by step if anyone is watching."""
         known = live.table if live.loaded else None
-        if known and (live.announcing or self._is_current(known)):
+        if known and live.announcing:  # a watcher is asking
             return known
-        table = read_table(self._database, self._catalog.games, live.id)
+        revision, version = self._stamp(live.id) if self._is_usable(live) else (0, 0)
+        if known and revision == known.revision:
+            if version == known.version:
+                return known
+            table = replace(known, version=version)  # only ordinary moves were made
+        else:
+            table = read_table(self._database, self._catalog.games, live.id)
         if not table.version:
             live.advance(table, None)
             return table

@@ -1,0 +1,1 @@
+"""Junk Drawer, an unofficial version: everyone packs the same items, for four goals."""

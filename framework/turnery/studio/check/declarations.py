@@ -42,21 +42,25 @@ def undeclared_settings(source: Source) -> Iterator[Finding]:
         "options": ("gameoptions.json", {*(each.id for each in module.options), *TABLE_SETTINGS}),
         "prefs": ("gamepreferences.json", {each.id for each in module.preferences}),
     }
-    constants = {name: value for name, value in vars(module.code).items() if type(value) is int}
     reading = re.compile(r"(?:(?:self|game|view)\.(options)|\b(prefs))(?:\[|\.get\()(\w+)[\]),]")
     for path, text in source.texts(*_CODE).items():
         for number, line in enumerate(text.splitlines(), 1):
             for options, prefs, key in reading.findall(line):
                 file, known = declared[options or prefs]
-                value = int(key) if key.isdecimal() else constants.get(key)
+                value = int(key) if key.isdecimal() else source.constants.get(key)
                 if value is not None and value not in known:
                     why, fix = f"{file} has no entry {value}", "Declare it, or correct the number."
                     yield Finding("mismatch", f"{path}:{number}", why, fix)
 
 
-def unread_settings(source: Source, plays: list[Play]) -> Iterator[Finding]:
-    module = source.module
-    read = set[int]().union(*(play.options.read for play in plays))
+def unread_settings(source: Source) -> Iterator[Finding]:
+    module, constants = source.module, source.constants
+    read = {
+        constants.get(node.id)
+        for nodes in source.python.values()
+        for node in nodes
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
+    }
     for option in module.options:
         is_coop = any(value.is_coop for value in option.values)
         if not (option.id in read or is_coop or source.find(rf"\b{option.id}\b", *_CODE)):

@@ -22,7 +22,7 @@ def explain(source: Source, play: Play, error: BaseException, doing: str, versio
     """The finding for an error that came out of a game's code."""
     cause = error.__cause__ if isinstance(error, GameFault) and error.__cause__ else error
     state = play.state_at(version).get("state", "")
-    where = blame(error, source.folder) or _named_place(source, str(cause), state)
+    where = blame(error, source.folder) or source.place_named(str(cause), state)
     if isinstance(cause, Overdue):
         kind, why = "endless", f"{doing} was still running here after several seconds"
         fix = "Make sure that the loop around this line ends, whatever the position."
@@ -40,17 +40,6 @@ def explain(source: Source, play: Play, error: BaseException, doing: str, versio
         if isinstance(cause, RulesError):
             why, fix = f"{doing} failed: {cause}", "Change what the message names."
     return Finding(kind, where, why, fix, play, version)
-
-
-def _named_place(source: Source, message: str, state: str) -> str:
-    """The engine's own errors have no line in the game, but they name a state or a field."""
-    for word in message.replace(":", " ").replace(",", " ").split():
-        owner, _, member = word.partition(".")
-        if owner in source.module.rules.states:
-            return source.state(owner, member or None)
-        if member.isidentifier() and (where := source.find(rf"\b{member}\s*[:=]", ".py")):
-            return where
-    return source.state(state)
 
 
 def failure_of(source: Source, play: Play) -> Iterator[Finding]:

@@ -6,6 +6,7 @@ from itertools import cycle
 
 from turnery.engine.match import Match, Step
 from turnery.engine.notify import visible
+from turnery.modules.module import blame
 from turnery.studio.check.findings import Finding
 from turnery.studio.check.marks import stray_marks, unmarked_moves
 from turnery.studio.check.markup import Markup
@@ -18,6 +19,19 @@ from turnery.views.screen import Screen
 from turnery.views.translations import LANGUAGES
 
 _VIEW_ERROR = re.compile(r"(.+?\.html(?::\d+)?): (.*)", re.DOTALL)
+
+_ALLOW_FOR_ALL = (
+    "Allow for every viewer and moment: `me` is None for a spectator, hidden fields are absent, "
+    "and in a pause or at the end view.args is empty."
+)
+
+
+def _failure(error: ViewError, viewer: str) -> Finding:
+    located = _VIEW_ERROR.fullmatch(str(error))
+    where, cause = located.groups() if located else ("view.html", str(error))
+    lacks_a_value = cause.startswith(("UndefinedError", "TypeError"))
+    fix = _ALLOW_FOR_ALL if lacks_a_value else "Correct this line, or add what it asks for."
+    return Finding("template", where, f"the page fails for {viewer}: {cause}", fix)
 
 
 class PageDetector:
@@ -43,18 +57,12 @@ class PageDetector:
                     screen.scene(play.load(step.version, frame["state"]), [])
                 scene = screen.scene(match, visible(step.notifications, viewer), is_first=True)
             except ViewError as error:
-                located = _VIEW_ERROR.fullmatch(str(error))
-                where, cause = located.groups() if located else ("view.html", str(error))
+                if error.__cause__ and ".py:" in (blame(error, source.folder) or ""):
+                    raise error.__cause__ from None  # the rules failed, not the template
                 settings = f"language {language}" + (f", preferences {prefs}" if prefs else "")
-                yield Finding(
-                    "template",
-                    where,
-                    f"the page fails for {viewer_name(viewer)} ({settings}): {cause}",
-                    "Allow for every viewer and moment: `me` is None for a spectator, hidden "
-                    "fields are absent, and in a pause or at the end view.args is empty.",
-                ).at(play, step.version)
+                yield _failure(error, f"{viewer_name(viewer)} ({settings})").at(play, step.version)
                 continue
-            page = Markup("".join(scene.parts[1:] + scene.lines))
+            page = Markup("".join(scene.parts + scene.lines))
             for finding in self._inspect(page, match, viewer):
                 yield finding.at(play, step.version)
 

@@ -1,15 +1,14 @@
 """One random game, kept whole so that the detectors can return to any moment of it."""
 
 import random
-import sys
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
-from turnery.engine import visibility
 from turnery.engine.errors import Refusal, StuckError
-from turnery.engine.match import Match, Rules, Step
+from turnery.engine.match import Match, Rules, Setup, Step
 from turnery.engine.position import Saved
 from turnery.modules import GameModule
 from turnery.modules.records import Record
@@ -37,23 +36,6 @@ class Endless(Exception):
     """The game has not ended after MOST_MOVES."""
 
 
-class _NotedOptions(dict[int, int]):
-    """A table's options, which note those that the game asks for."""
-
-    def __init__(self, values: dict[int, int]) -> None:
-        super().__init__(values)
-        self.read: set[int] = set()
-
-    def __getitem__(self, option: int) -> int:
-        if sys._getframe(1).f_globals is not vars(visibility):  # every view copies them all
-            self.read.add(option)
-        return super().__getitem__(option)
-
-    def get(self, option: int, default: Any = None, /) -> Any:
-        self.read.add(option)
-        return super().get(option, default)
-
-
 @dataclass
 class Play:
     module: GameModule
@@ -66,10 +48,9 @@ class Play:
     failure: BaseException | None = None
     doing: str = "the set-up"
 
-    def __post_init__(self) -> None:
-        setup = self.module.new_setup(self.case.players, self.case.options, self.case.seed)
-        self.options = _NotedOptions(setup.options)
-        self.setup = replace(setup, options=self.options)
+    @cached_property
+    def setup(self) -> Setup:
+        return self.module.new_setup(self.case.players, self.case.options, self.case.seed)
 
     @property
     def viewers(self) -> list[int | None]:

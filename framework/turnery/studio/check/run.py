@@ -10,7 +10,7 @@ from turnery.studio.check.findings import Finding
 from turnery.studio.check.leaks import LeakDetector
 from turnery.studio.check.pages import PageDetector
 from turnery.studio.check.patience import SECONDS, Overdue, patience
-from turnery.studio.check.play import Play
+from turnery.studio.check.play import Endless, Play
 from turnery.studio.check.source import Source
 
 StepDetector = Callable[[Source, Play, Step], Iterator[Finding]]
@@ -19,6 +19,7 @@ _OF_FILES = (
     declarations.config_warnings,
     declarations.undeclared_statistics,
     declarations.undeclared_settings,
+    declarations.unread_settings,
     repeatable.outside_chance,
     marks.unsent_actions,
     wording.bare_python_text,
@@ -28,7 +29,6 @@ _OF_FILES = (
 )
 _OF_ALL_SETUPS = (
     flow.unreached_states,
-    declarations.unread_settings,
     declarations.unset_statistics,
 )
 _OF_FINISHED_GAMES = (
@@ -70,7 +70,7 @@ def _findings(source: Source, cases: Iterable[Case], all_setups: bool) -> Iterat
         repeats &= not any(finding.kind == "chance" for finding in found)
         finished += [] if play.failure else [play]
         # These take long, and further games would only find them again.
-        if any(finding.kind in ("endless", "stand-in") for finding in found):
+        if any(each.play and isinstance(each.play.failure, Endless | Overdue) for each in found):
             return
         failures += bool(play.failure)
         if failures == _MOST_FAILED_GAMES:
@@ -106,7 +106,8 @@ def _in_one_game(source: Source, play: Play) -> Iterator[Finding]:
 def _sampled(
     source: Source, play: Play, detect: StepDetector, size: int, doing: str
 ) -> Iterator[Finding]:
-    for step in play.sample(size, doing):
+    # Backwards, so that whatever a game keeps outside its state is out of step, as after a restart.
+    for step in reversed(play.sample(size, doing)):
         try:
             with patience(SECONDS * 4):
                 found = list(detect(source, play, step))

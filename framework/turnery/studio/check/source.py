@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from turnery.modules import GameModule
@@ -33,13 +34,23 @@ class Source:
         return {
             path: list(ast.walk(ast.parse(text)))
             for path, text in self.texts(".py").items()
-            if self._is_imported(path)
+            if self._imported(path)
         }
 
-    def _is_imported(self, path: Path) -> bool:
+    @cached_property
+    def constants(self) -> dict[str, int]:
+        """The whole numbers that the game's modules define at their top level."""
+        return {
+            name: value
+            for path in self.python
+            for name, value in vars(self._imported(path)).items()
+            if type(value) is int
+        }
+
+    def _imported(self, path: Path) -> ModuleType | None:
         parts = path.relative_to(self.folder).with_suffix("").parts
         name = ".".join([self.module.code.__package__ or "", *parts]).removesuffix(".__init__")
-        return name in sys.modules
+        return sys.modules.get(name)
 
     def calls(self) -> Iterator[tuple[str, str, ast.Call]]:
         """Each call in the Python files: where it is, its dotted name, and its node."""
@@ -74,6 +85,16 @@ class Source:
         state = self.module.rules.states.get(name)
         where = self.definition(getattr(state, method, None) if method else state)
         return self.definition(state) if where.endswith(".py") else where
+
+    def place_named(self, message: str, state: str) -> str:
+        """The engine's own errors have no line in the game, but they name a state or a field."""
+        for word in re.split(r"[\s:,]+", message):
+            owner, _, member = word.partition(".")
+            if owner in self.module.rules.states:
+                return self.state(owner, member or None)
+            if member.isidentifier() and (where := self.find(rf"\b{member}\s*[:=]", ".py")):
+                return where
+        return self.state(state)
 
 
 def _own_files(folder: Path) -> Iterator[Path]:

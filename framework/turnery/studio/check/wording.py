@@ -14,6 +14,7 @@ from turnery.studio.check.markup import Markup
 from turnery.studio.check.play import Play
 from turnery.studio.check.source import Source
 from turnery.views.extraction import game_texts
+from turnery.views.translations import TranslationError
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _GAP = "\ue000"  # stands for what a template computes
@@ -105,7 +106,12 @@ def _messages(data: Any) -> Iterator[dict[str, Any]]:
 
 def faulty_messages(source: Source, plays: list[Play]) -> Iterator[Finding]:
     """What the games really said, which reading the code cannot always tell."""
-    known = {text[0] for text in game_texts(source.folder)}
+    try:
+        known = {text[0] for text in game_texts(source.folder)}
+    except TranslationError as error:
+        where, _, why = str(error).partition(": ")
+        yield Finding("template" if ".html" in where else "text", where, why, "Correct the file.")
+        return
     rules = str(source.folder / "game.py")
     for play in plays:
         for step in play.steps:

@@ -171,7 +171,7 @@ def undo_leaks(world: World, step: Step) -> Iterator[Finding]:
             return Quiet.MASKED
         return first_difference(real, shown(changes)) or Quiet.SAME
 
-    for changes in world.state_changes(before.state, step.seat, set()):
+    for changes in world.state_changes(before.state, step.seat, set(values_in(known))):
         if found := search(changes, world.tolerant(trial)):
             yield Finding(
                 "undo",

@@ -9,7 +9,7 @@ from turnery.studio.check.difference import Difference, first_difference
 from turnery.studio.check.findings import Finding
 from turnery.studio.check.leaks.changes import Change, Draws, fingerprint, swaps
 from turnery.studio.check.leaks.locating import callers
-from turnery.studio.check.leaks.observing import observe_step
+from turnery.studio.check.leaks.observing import observe_step, values_in
 from turnery.studio.check.leaks.search import Quiet, Verdict, search
 from turnery.studio.check.leaks.world import World, described
 from turnery.studio.check.repeatable import where_of
@@ -33,6 +33,7 @@ def statistic_leaks(world: World, step: Step, draws: Draws) -> Iterator[Finding]
 
     # Neighbours are swapped, since the card beside one that is never drawn is seldom drawn either.
     unseen = {fingerprint(each.value) for each in world.secrets(play.steps[-1].state, None)}
+    unseen.difference_update(values_in(real))
     secrets = world.secrets(before, None)
     for changes in (
         swaps(

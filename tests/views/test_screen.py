@@ -86,6 +86,12 @@ def test_names_and_arguments_stay_text_in_the_log(sample):
     assert line == "<b class=seat-1>&lt;i&gt;{what}</b> &lt;img&gt; {player}"
 
 
+def test_a_text_that_stands_in_for_a_piece_is_not_drawn_as_one(sample):
+    [drew] = visible(sample.act(1, "draw").notifications, 1)
+    drew["args"]["card"] = {"$text": "a card"}
+    assert sample.screen().full(sample.match, [drew])["lines"] == ["You draw a card"]
+
+
 def test_the_view_is_sent_only_to_a_game_with_a_script(sample, tmp_path):
     assert "view" not in sample.screen().full(sample.match, [])
     easel = Sample(tmp_path, "easel")

@@ -36,6 +36,11 @@ def _pieces(sentence: str) -> list[str]:
     return PLACEHOLDER.split(sentence.replace("&", "&amp;").replace("<", "&lt;"))
 
 
+def _is_worded(value: Any) -> bool:
+    """Texts and players are never drawn as pieces: "a card" may stand in for a hidden one."""
+    return isinstance(value, dict) and ("$text" in value or "$player" in value)
+
+
 class MessageWriter:
     """Words messages for one reader at one table."""
 
@@ -52,7 +57,7 @@ class MessageWriter:
             name = pieces[index]
             if name not in values:
                 pieces[index] = f"{{{name}}}"
-            elif name in drawers:
+            elif name in drawers and not _is_worded(values[name]):
                 pieces[index] = drawers[name](values[name]).strip()
             else:
                 pieces[index] = self._word(values[name], drawers)

@@ -33,10 +33,10 @@ function survey(root) {
     }));
 }
 
-/** The centre is measured from the table's corner, so that a scroll does not count as a move. */
+/** The centre is measured from the board's corner, so a shift of the whole board is no move. */
 function boxOf(element) {
   const { x, y, width, height } = element.getBoundingClientRect();
-  const origin = element.closest(".t-table").getBoundingClientRect();
+  const origin = element.closest(".t-table").querySelector(".t-frame").getBoundingClientRect();
   return { x: x + width / 2 - origin.x, y: y + height / 2 - origin.y, width };
 }
 

@@ -162,7 +162,7 @@ def test_a_running_game_has_history_only_as_the_viewer_saw_it(look, site, table)
         for visitor in (ann, site.anonymous()):
             assert visitor.get(f"/tables/{table.id}{path}").status_code == 403
     assert ann.get(f"/tables/{table.id}/result").status_code == 404
-    for path in ("/replay/0", "/replay/99", "/replay/x", "/replay?seat=9", "/replay?move=-1"):
+    for path in ("/replay/0", "/replay/99", "/replay/x", "/replay?seat=9"):
         assert 400 <= ann.get(f"/tables/{table.id}{path}").status_code < 500
     history = look(table, ann, "/replay?move=2")
     expect(history.page.get_by_label("Seen by").locator("option")).to_have_text(

@@ -66,7 +66,7 @@ def test_s28_turn_and_targets_are_told_in_words_and_moves_are_read_out(look, sit
 def test_pieces_slide_enter_leave_and_flip(look, table):
     ann = look(table, table.players[0], reduced_motion="no-preference")
     ann.page.evaluate(RECORD_MOTION)
-    centre = "(piece) => piece.getBoundingClientRect().y + piece.offsetHeight / 2"
+    centre = "(piece) => piece.getBoundingClientRect().y - broom.getBoundingClientRect().y"
     moved = ann.page.locator("[data-key=fig1]")
     before = moved.evaluate(centre)
     slides = {

@@ -27,7 +27,7 @@ function reload() {
   setTimeout(() => {
     forThisTab.set("reloaded", Date.now());
     location.reload();
-  }, Math.min(wait, SHORTEST_TIME_BETWEEN_RELOADS));
+  }, Math.max(0, Math.min(wait, SHORTEST_TIME_BETWEEN_RELOADS)));
 }
 
 async function command(name, body = {}) {

@@ -1,0 +1,1 @@
+"""Call of Katulhu, an unofficial version."""

@@ -43,11 +43,14 @@ PLANTED = {
     "the computer's line-up is told": (
         "katulhu",
         Case(1),
-        {
-            "player.lineup = lineup": "player.lineup = lineup; "
-            'self.notify.all("x", toys=self.game.computer_lineup)'
-        },
-        "changing computer_lineup",
+        {"[LEVEL])": '[LEVEL]); self.notify.all("x", a=game.computer_lineup)'},
+        "args.a",
+    ),
+    "points change before all have placed": (
+        "junk_drawer",
+        Case(2),
+        {"player.choice = Placement(": "player.points[0] = row; player.choice = Placement("},
+        "kept secret while others choose",
     ),
     "a placement is told too soon": (
         "junk_drawer",

@@ -119,7 +119,7 @@ FAULTS = {
     "an undeclared preference": ({"== 2 %}": "== prefs.get(105) %}"}, "mismatch", "105", "105"),
     "an unread option": (
         {
-            '"100": {"name": "Rounds"': '"177": {"name": "Idle", "values": {"1": {"name": "On"}}},\n'
+            '"100": {"name": "Rounds"': '"177": {"name": "X", "values": {"1": {"name": "On"}}},\n'
             '"100": {"name": "Rounds"'
         },
         "mismatch",

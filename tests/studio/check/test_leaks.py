@@ -74,6 +74,11 @@ AT_REST = {
 
 IN_A_MOVE = {
     "the player's own choice": ({"card=private(card, player)": "card=card"}, '"bid"', "choosing"),
+    "a public field follows the choice": (
+        after(BID, "player.score += card % 2"),
+        "def act_bid",
+        "kept secret while others choose",
+    ),
     "a hint of the choice": (
         after(BID, 'self.notify.all("hint", high=card == max(player.hand))'),
         '"hint"',
@@ -151,6 +156,9 @@ LEGITIMATE = {
         'self.notify.all("hint", high=reveal(card == max(player.hand)))',
         "if card == max(player.hand):",
         '    self.notify.all("bold")',
+    ),
+    "a public field that follows a marked part of the choice": after(
+        BID, "player.score += card % 2", 'self.notify.all("odd", odd=reveal(card % 2))'
     ),
     "how many cards there are": {"reveal(self.pile[-1])": "len(self.pile)"},
     "a statistic for developers": {

@@ -82,8 +82,9 @@ def plays_the_same_elsewhere(source: Source, plays: list[Play]) -> Iterator[Find
     """Each process orders a set of strings in its own way, so only another process can tell."""
     plays = plays[:_GAMES_ELSEWHERE]
     hash_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
+    game = [source.module.name, str(source.folder), str(source.module.code.__package__)]
     done = subprocess.run(
-        [sys.executable, "-m", f"{__package__}.elsewhere", source.module.name, source.folder],
+        [sys.executable, "-P", "-m", f"{__package__}.elsewhere", *game],
         input=json.dumps([play.record().to_json() for play in plays]),
         env=os.environ | {"PYTHONHASHSEED": hash_seed},
         capture_output=True,

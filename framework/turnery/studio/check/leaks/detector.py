@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from turnery.engine.match import Step
 from turnery.studio.check.findings import Finding
-from turnery.studio.check.leaks.moves import MoveLeaks, other_choices, refusal_leaks, undo_leaks
+from turnery.studio.check.leaks.choices import early_effects, other_choices
+from turnery.studio.check.leaks.moves import MoveLeaks, refusal_leaks, undo_leaks
 from turnery.studio.check.leaks.positions import position_leaks
 from turnery.studio.check.leaks.statistics import statistic_leaks
 from turnery.studio.check.leaks.world import World
@@ -39,6 +40,7 @@ class LeakDetector:
             yield from leaks.of_state()
             yield from leaks.of_chance(draws)
             yield from leaks.of_choice(choices)
+        yield from early_effects(world, step, choices)
         yield from statistic_leaks(world, step, draws)
 
         if "undo" in step.state:

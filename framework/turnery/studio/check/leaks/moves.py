@@ -1,15 +1,15 @@
 """Leaks from making a move: its notifications and pauses, its refusal, and taking it back."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
-from turnery.engine.errors import GameFault, Refusal, UserError
+from turnery.engine.errors import Refusal, UserError
 from turnery.engine.match import Match, Step
 from turnery.engine.notify import Notifier
 from turnery.modules.module import blame
 from turnery.studio.check.difference import Difference, first_difference
 from turnery.studio.check.findings import Finding
 from turnery.studio.check.leaks.changes import Change, Draws, fingerprint, rewritten
+from turnery.studio.check.leaks.choices import Outcome
 from turnery.studio.check.leaks.locating import callers
 from turnery.studio.check.leaks.observing import observe_step, refusal_in_action, values_in
 from turnery.studio.check.leaks.search import Quiet, Verdict, compare, search
@@ -17,7 +17,6 @@ from turnery.studio.check.leaks.world import World, described
 from turnery.studio.check.play import Attempt, viewer_name
 from turnery.studio.check.repeatable import where_of
 
-_OTHER_CHOICES = 3
 _MARK_IT = (
     "Send it only to those who may know, with private(value, player). If it is meant to show, "
     "wrap it in reveal(value); if the field is no secret, mark it Public."
@@ -58,7 +57,7 @@ class MoveLeaks:
             if found and len(found[0]) == 1:
                 yield self._finding(described(found[0]), found[1], self.attempt, found[0])
 
-    def of_choice(self, others: list[tuple[Attempt, Match, Step]]) -> Iterator[Finding]:
+    def of_choice(self, others: list[Outcome]) -> Iterator[Finding]:
         for attempt, match, step in others if self.viewer != self.step.seat else ():
             if isinstance(verdict := self._compare_outcome(match, step), Difference):
                 yield self._finding(f"choosing {attempt} instead", verdict, attempt, [])
@@ -102,25 +101,6 @@ class MoveLeaks:
             for (where, _), event in zip(calls, events, strict=True)
             if event.get("to", self.viewer) == self.viewer
         ]
-
-
-def other_choices(world: World, step: Step) -> list[tuple[Attempt, Match, Step]]:
-    """What else the player might have done in secret, each with its outcome."""
-    if not step.seat:
-        return []
-    match, real = world.play.load(step.version - 1), world.play.attempt(step)
-    # Which action is taken is open to see, except while others have yet to choose.
-    any_action = len(match.active) > 1
-    attempts: list[Attempt] = []
-    for _ in range(_OTHER_CHOICES * 3):
-        other = Attempt(real.version, step.seat, *match.random_move(step.seat, world.chance))
-        if other not in (real, *attempts) and (any_action or other.action == real.action):
-            attempts.append(other)
-    outcomes = []
-    for attempt in attempts[:_OTHER_CHOICES]:
-        with suppress(Refusal, GameFault):
-            outcomes.append((attempt, *world.play.redo(attempt)))
-    return outcomes
 
 
 def refusal_leaks(world: World, attempt: Attempt) -> Iterator[Finding]:

@@ -1,6 +1,7 @@
 """Leaks from statistics. They show at the end, so only what stays hidden until then counts."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from turnery.engine.match import Match, Step
@@ -46,7 +47,8 @@ def statistic_leaks(world: World, step: Step, draws: Draws) -> Iterator[Finding]
         found = search(changes, world.tolerant(trial))
         if not found:
             continue
-        verdict = world.tolerant(lambda changes: _at_the_end(world, step, changes))(found[0])
+        to_the_end = partial(_at_the_end, world, step)
+        verdict = world.tolerant(to_the_end, moves=len(play.steps))(found[0])
         if isinstance(verdict, Difference) and _is_secret(world, step, found[0]):
             yield Finding(
                 "leak",

@@ -23,7 +23,7 @@ from turnery.studio.check.source import Source
 _OTHER_GAMES = 4
 _MOVES_OF_OTHER_GAMES = 12
 _STATES_FOR_PRECEDENTS = 60
-_SECONDS_PER_TRIAL = 1.0
+_SECONDS_PER_MOVE = 1.0
 _MOST_OVERDUE = 3
 
 
@@ -68,14 +68,14 @@ class World:
             self.play.redo(attempt, rules=with_bent_chance(self.rules, [], draws))
         return draws
 
-    def tolerant(self, trial: Callable[[list[Change]], Verdict]) -> Trial:
+    def tolerant(self, trial: Callable[[list[Change]], Verdict], moves: int = 1) -> Trial:
         """Rules need not cope with a position that cannot arise: if they fail, nothing is shown."""
 
         def attempt(changes: list[Change]) -> Verdict:
             if self._overdue >= _MOST_OVERDUE:
                 return Quiet.SAME
             try:
-                with patience(_SECONDS_PER_TRIAL):
+                with patience(_SECONDS_PER_MOVE * moves):
                     return trial(changes)
             except Overdue:
                 self._overdue += 1

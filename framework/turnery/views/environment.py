@@ -53,7 +53,7 @@ class ViewError(Exception):
 
 
 class _QuickContext(Context):
-    def call(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+    def call(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         """Spares the helpers Jinja's search for a context that they do not want."""
         if type(function) in _FUNCTIONS and not function.__dict__:
             kwargs.pop("_loop_vars", None)

@@ -70,8 +70,8 @@ class Helpers:
             )
 
         drawn = self._drawings.draw_each(reads, cell, names, values)
-        for name in highlight:
-            name = tuple(name) if isinstance(name, list) else name
+        for each in highlight:
+            name: Any = tuple(each) if isinstance(each, list) else each
             if name in names:
                 index = names.index(name)
                 drawn[index] = drawn[index].replace("t-cell", "t-cell is-highlighted", 1)

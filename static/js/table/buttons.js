@@ -19,7 +19,11 @@ export class Buttons {
     this.#drawn = description;
     // Unlike `disabled`, this leaves a button its focus while a move is on its way.
     this.#container.querySelectorAll("button").forEach((button, index) => {
-      setAttribute(button, "aria-disabled", (!enabled || Boolean(controls[index].disabled)) && "true");
+      setAttribute(
+        button,
+        "aria-disabled",
+        (!enabled || Boolean(controls[index].disabled)) && "true",
+      );
     });
   }
 
@@ -61,7 +65,11 @@ function form({ action, param, range, values }, button, press) {
   const common = { name: param, "aria-label": button.textContent, required: "" };
   const input = range
     ? element("input", { ...common, type: "number", value: range.min, ...range })
-    : element("select", common, ...values.map(([value, label]) => element("option", { value }, label)));
+    : element(
+        "select",
+        common,
+        ...values.map(([value, label]) => element("option", { value }, label)),
+      );
   const made = element("form", { "data-action": action }, input, button);
   made.addEventListener("submit", (event) => {
     event.preventDefault();

@@ -85,7 +85,9 @@ export class Choice {
 
   /** A move that is not legal may still be made, for only the server can say why it is not. */
   #insist(clicks, candidates) {
-    const whole = candidates.find(({ action, args }) => action.params.every((name) => name in args));
+    const whole = candidates.find(({ action, args }) =>
+      action.params.every((name) => name in args),
+    );
     if (whole) return { action: whole.action.name, args: whole.args };
     if (candidates.length) this.replay(clicks);
     return null;

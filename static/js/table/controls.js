@@ -42,7 +42,9 @@ function forCandidate(choice, candidate) {
 function labelOf(action, args, shown = []) {
   const { name, label } = action;
   const text = label ?? name[0].toUpperCase() + name.slice(1).replaceAll("_", " ");
-  const words = Object.fromEntries(Object.keys(args).map((param) => [param, action.show(param, args[param])]));
+  const words = Object.fromEntries(
+    Object.keys(args).map((param) => [param, action.show(param, args[param])]),
+  );
   const unnamed = shown.filter((param) => !text.includes(`{${param}}`));
   return [fill(text, words), ...unnamed.map((param) => words[param])].join(" ");
 }
@@ -67,7 +69,9 @@ function itemButtons({ action, args }, pick) {
 function valueControls(choice, candidate) {
   const { action, args } = candidate;
   const rest = action.params.filter((name) => !(name in args));
-  const end = rest.findIndex((name) => choice.isMarked(action, name) || action.picks.includes(name));
+  const end = rest.findIndex(
+    (name) => choice.isMarked(action, name) || action.picks.includes(name),
+  );
   const params = end < 0 ? rest : rest.slice(0, end);
   const offers = action.matching(args);
   const ways = combinations(offers, params);
@@ -85,7 +89,9 @@ function combinations(offers, params) {
     let ways = [{}];
     for (const name of params) {
       if (offer[name]?.$range && rangeLength(offer[name].$range) > MOST_BUTTONS) return null;
-      ways = ways.flatMap((way) => valuesOf(offer[name]).map((value) => ({ ...way, [name]: value })));
+      ways = ways.flatMap((way) =>
+        valuesOf(offer[name]).map((value) => ({ ...way, [name]: value })),
+      );
       if (ways.length > MOST_BUTTONS) return null;
     }
     found.push(...ways.filter((way) => !found.some((other) => same(other, way))));
@@ -101,13 +107,19 @@ function field(candidate, offers) {
   const ranges = offered.filter((value) => value?.$range).map((value) => value.$range);
   const control = { label: labelOf(action, args), field: { action: action.name, param } };
   if (ranges.length) {
-    const ends = ranges.flatMap((range) => [range[0], range[0] + (rangeLength(range) - 1) * range[2]]);
+    const ends = ranges.flatMap((range) => [
+      range[0],
+      range[0] + (rangeLength(range) - 1) * range[2],
+    ]);
     ends.push(...offered.filter(Number.isInteger));
     const step = offered.length === 1 ? Math.abs(ranges[0][2]) : 1;
     control.field.range = { min: Math.min(...ends), max: Math.max(...ends), step };
   } else {
     const distinct = new Set(offered.flatMap(valuesOf).map((value) => JSON.stringify(value)));
-    control.field.values = [...distinct].map((json) => [json, action.show(param, JSON.parse(json))]);
+    control.field.values = [...distinct].map((json) => [
+      json,
+      action.show(param, JSON.parse(json)),
+    ]);
   }
   return control;
 }

@@ -16,6 +16,9 @@ function follow(source, start, choose) {
   const over = new AbortController();
   const listen = (name, listener) => addEventListener(name, listener, { signal: over.signal });
   const carried = source.querySelector("[data-key]") ?? source;
+  const frame = source.closest(".t-table").querySelector(".t-frame");
+  const top = () => frame.offsetTop;
+  const topAtStart = top();
   let dragging = false;
 
   const end = () => {
@@ -29,16 +32,20 @@ function follow(source, start, choose) {
     if (!dragging && !source.matches(".is-selected")) choose(source);
     if (!source.matches(".is-selected")) return end();
     dragging = true;
+    // Selecting may add a button to the status bar, which pushes the board down.
+    const shift = top() - topAtStart;
     const zoom = carried.currentCSSZoom ?? 1;
     carried.classList.add("is-dragged");
-    carried.style.translate = `${x / zoom}px ${y / zoom}px`;
+    carried.style.translate = `${x / zoom}px ${(y - shift) / zoom}px`;
   });
   listen("pointercancel", end);
   listen("pointerup", ({ clientX, clientY }) => {
     end();
     if (!dragging) return;
     swallowClick();
-    const target = document.elementFromPoint(clientX, clientY)?.closest(".is-live, .is-not-allowed");
+    const target = document
+      .elementFromPoint(clientX, clientY)
+      ?.closest(".is-live, .is-not-allowed");
     if (target) choose(target);
   });
 }

@@ -82,7 +82,8 @@ export class Input {
 
   #click(click, isButton = false) {
     const earlier = this.#clickOn(click.source);
-    const leadsOn = earlier && !this.#choice.isPicked(earlier) && this.#choice.preview(click.marks).live;
+    const leadsOn =
+      earlier && !this.#choice.isPicked(earlier) && this.#choice.preview(click.marks).live;
     let move = null;
     if (earlier && !leadsOn) this.#choice.undo(earlier);
     else move = this.#choice.click(click);
@@ -100,7 +101,8 @@ export class Input {
 
   /** A patch may have replaced the element that was clicked. */
   #findSourceAgain(click) {
-    if (!(click.source instanceof Element) || same(this.#marks.get(click.source), click.marks)) return;
+    if (!(click.source instanceof Element) || same(this.#marks.get(click.source), click.marks))
+      return;
     const twins = [...this.#marks].filter(([, marks]) => same(marks, click.marks));
     click.source = twins.map(([target]) => target).find((target) => !this.#clickOn(target));
   }
@@ -126,7 +128,11 @@ export class Input {
     target.classList.toggle("is-not-allowed", next.length > 0 && !live && !restarts && !click);
     target.classList.toggle(
       "is-draggable",
-      click ? !this.#choice.isPicked(click) : live ? next.some(needsMore) : restarts && anew.some(needsMore),
+      click
+        ? !this.#choice.isPicked(click)
+        : live
+          ? next.some(needsMore)
+          : restarts && anew.some(needsMore),
     );
     if (!target.matches("button")) setAttribute(target, "role", "button");
     setAttribute(target, "aria-pressed", click && "true");
@@ -139,7 +145,9 @@ export class Input {
   #orderOf(click) {
     const [{ action, args, open }] = this.#choice.candidates;
     if (!open || !action.matching(args, open)[0]?.[open].ordered) return null;
-    return this.#choice.clicks.filter((other) => this.#choice.isPicked(other)).indexOf(click) + 1 || null;
+    return (
+      this.#choice.clicks.filter((other) => this.#choice.isPicked(other)).indexOf(click) + 1 || null
+    );
   }
 
   #controls() {
@@ -168,7 +176,10 @@ function findMarks(root) {
     const names = target.getAttributeNames().filter((name) => name.startsWith("data-mark-"));
     if (!names.length || target.closest(".t-ghost, .t-log")) continue;
     const marks = names.map((name) => JSON.parse(target.getAttribute(name)));
-    found.set(target, marks.map(([action, args]) => ({ action, args })));
+    found.set(
+      target,
+      marks.map(([action, args]) => ({ action, args })),
+    );
   }
   return found;
 }

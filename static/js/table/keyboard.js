@@ -27,7 +27,9 @@ export class Keyboard {
   #placeStops() {
     const stops = new Map();
     const rank = (target) =>
-      (target === document.activeElement) * 4 + target.matches(".is-live") * 2 + this.#reachable.has(target);
+      (target === document.activeElement) * 4 +
+      target.matches(".is-live") * 2 +
+      this.#reachable.has(target);
     for (const target of this.#marked) {
       const group = target.closest(GROUP) ?? target;
       if (rank(target) > (stops.has(group) ? rank(stops.get(group)) : 0)) stops.set(group, target);
@@ -68,7 +70,8 @@ export function keepingFocus(change) {
   const focused = document.activeElement;
   const area = focused?.closest("[data-game-area]");
   const group = focused?.closest(GROUP) ?? area;
-  const marked = () => (group?.isConnected ? [...group.querySelectorAll(".is-marked:not(.t-ghost)")] : []);
+  const marked = () =>
+    group?.isConnected ? [...group.querySelectorAll(".is-marked:not(.t-ghost)")] : [];
   const index = marked().indexOf(focused);
   change();
   if (!area || document.activeElement === focused) return;

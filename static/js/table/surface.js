@@ -42,9 +42,12 @@ export class Surface {
     }
     const gauge = this.#root.querySelector(".t-progression");
     gauge.querySelector("progress").value = progression;
-    gauge.querySelector("span").textContent = new Intl.NumberFormat(document.documentElement.lang || "en", {
-      style: "percent",
-    }).format(progression / 100);
+    gauge.querySelector("span").textContent = new Intl.NumberFormat(
+      document.documentElement.lang || "en",
+      {
+        style: "percent",
+      },
+    ).format(progression / 100);
     this.#root.dataset.state = state;
   }
 
@@ -61,7 +64,9 @@ export class Surface {
 
   /** A label counts only on an element with a role, which authors should not have to know. */
   giveRoles() {
-    for (const target of this.#root.querySelectorAll("[data-game-area] :is(div, span, b, i)[aria-label]")) {
+    for (const target of this.#root.querySelectorAll(
+      "[data-game-area] :is(div, span, b, i)[aria-label]",
+    )) {
       if (target.matches(".is-marked") || (target.role && !("ownRole" in target.dataset))) continue;
       const holdsMore = target.querySelector("[aria-label], .is-marked, button, a, [tabindex]");
       setAttribute(target, "role", holdsMore ? "group" : "img");
@@ -82,6 +87,7 @@ export class Surface {
 
 function spoken(source) {
   const copy = source.cloneNode(true);
-  for (const picture of copy.querySelectorAll("[aria-label]")) picture.replaceWith(picture.ariaLabel);
+  for (const picture of copy.querySelectorAll("[aria-label]"))
+    picture.replaceWith(picture.ariaLabel);
   return copy.textContent.replace(/\s+/g, " ").trim();
 }

@@ -51,7 +51,9 @@ export class Table {
       performAction: (action, args = {}) => this.#act({ action, args }),
       setButtons: (buttons) => this.#input.script({ buttons }),
     });
-    this.#loaded = this.#hooks.load(root.dataset.script).then((handles) => this.#input.script({ handles }));
+    this.#loaded = this.#hooks
+      .load(root.dataset.script)
+      .then((handles) => this.#input.script({ handles }));
     this.#find(".t-undo").addEventListener("click", () => {
       if (this.#phase() === "ready") this.#send("undo", { version: this.#shown.version });
     });
@@ -159,6 +161,7 @@ export class Table {
     if (html === null) return void setTimeout(() => this.resync(), LONGEST_RETRY);
     ending.append(parse(html));
     this.#find(".t-frame").after(...ending.querySelectorAll(".t-statistics"));
+    ending.scrollIntoView({ block: "nearest" });
     this.#surface.announce([ending.querySelector("h2").textContent]);
   }
 
@@ -200,7 +203,10 @@ export class Table {
     if (error || version <= this.#shown.version) this.#release();
     if (error) this.tell(error.message);
     if (OUTDATED.includes(error?.code)) this.resync();
-    setTimeout(() => this.#pending === pending && this.version < version && this.resync(), UPDATE_TIMEOUT);
+    setTimeout(
+      () => this.#pending === pending && this.version < version && this.resync(),
+      UPDATE_TIMEOUT,
+    );
     this.#refresh();
     return !error;
   }

@@ -21,7 +21,17 @@ export class Updates {
       page = part.page ?? page.map((text, index) => applyPatch(text, part.patch[index]));
       if (page.includes(null)) return null;
       const { lines = [], events = [], seconds = 0, view, templates, prefs } = part;
-      scenes.push({ page, lines, events, seconds, view, templates, prefs, actions: [], prompt: null });
+      scenes.push({
+        page,
+        lines,
+        events,
+        seconds,
+        view,
+        templates,
+        prefs,
+        actions: [],
+        prompt: null,
+      });
     }
     const prompt = update.prompt ?? null;
     const status = update.status ?? "playing";

@@ -3,6 +3,7 @@
 import { element, setAttribute } from "./dom.js";
 
 const LONG_PRESS = 450;
+const TALLEST_HELD = 112;
 
 export class Widgets {
   #root;
@@ -12,6 +13,7 @@ export class Widgets {
     this.#root = root;
     enableTooltips(root);
     enableDialogs();
+    holdHeight(root.querySelector(".t-status"));
     const frame = root.querySelector(".t-frame");
     let width = 0;
     new ResizeObserver(() => {
@@ -36,8 +38,21 @@ export class Widgets {
     const board = this.#root.querySelector(".t-board");
     const room = board.parentElement.clientWidth;
     board.style.zoom = "";
-    if (room && board.offsetWidth > room) board.style.zoom = Math.floor((room / board.offsetWidth) * 1000) / 1000;
+    if (room && board.offsetWidth > room)
+      board.style.zoom = Math.floor((room / board.offsetWidth) * 1000) / 1000;
   }
+}
+
+/** Once the status bar has needed a second row it keeps it, so the board does not jump each turn. */
+function holdHeight(bar) {
+  let width = 0;
+  new ResizeObserver(() =>
+    requestAnimationFrame(() => {
+      if (bar.offsetWidth !== width) bar.style.minHeight = "";
+      width = bar.offsetWidth;
+      bar.style.minHeight = `${Math.min(bar.getBoundingClientRect().height, TALLEST_HELD)}px`;
+    }),
+  ).observe(bar);
 }
 
 function enableDialogs() {
@@ -55,7 +70,9 @@ function enableDialogs() {
 }
 
 function enableTooltips(root) {
-  const tip = root.appendChild(element("div", { class: "t-tooltip", "aria-hidden": "true", hidden: "" }));
+  const tip = root.appendChild(
+    element("div", { class: "t-tooltip", "aria-hidden": "true", hidden: "" }),
+  );
   let timer;
   const hide = () => {
     clearTimeout(timer);
@@ -70,7 +87,11 @@ function enableTooltips(root) {
   });
   root.addEventListener("focusin", ({ target }) => {
     if (target.matches(":focus-visible")) {
-      show(target.closest("[data-tooltip]") ?? (target.matches(".is-marked") && target.querySelector("[data-tooltip]")), 0);
+      show(
+        target.closest("[data-tooltip]") ??
+          (target.matches(".is-marked") && target.querySelector("[data-tooltip]")),
+        0,
+      );
     }
   });
   root.addEventListener("pointerup", () => clearTimeout(timer));

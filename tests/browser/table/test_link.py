@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from support.page_site import GAMES, Link, act
 from support.server import Server
 from support.table_page import TablePage
+from turnery.views.patch import make_patch
 
 REST = {"action": "rest", "args": {}}
 PATIENCE = 30_000
@@ -90,6 +91,19 @@ def test_s18_a_new_release_reloads_the_page_to_the_same_place(ann, link, table):
         link.restore()
     assert ann.page.url == table.url
     ann.play(REST)
+
+
+def test_a_patch_counts_characters_as_python_does_and_fits_one_text_only(ann):
+    old = "🂡 <b>Zoë 🎲</b> holds the ace of spades\n🂢 <i>black</i>\nthe last line of all"
+    new = "🂡 <b>Zoë 🎲</b> holds nothing\n🂣 <i>white</i>\n🎲</b> holds the ace of spades, too"
+    applied = ann.page.evaluate(
+        """async ([texts, patch]) => {
+          const { applyPatch } = await import(document.querySelector("[href$='splice.js']").href);
+          return texts.map((text) => applyPatch(text, JSON.parse(patch)));
+        }""",
+        [[old, old + "!"], json.dumps(make_patch(old, new))],
+    )
+    assert applied == [new, None]
 
 
 def test_a_lost_update_is_noticed_at_the_next(ann, link, table):

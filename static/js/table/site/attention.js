@@ -11,9 +11,12 @@ export function enableAttention(root, words) {
 
   sound.addEventListener("change", () => sound.checked && chime());
   notify.addEventListener("change", async () => {
-    const refused = notify.checked && (await window.Notification?.requestPermission()) !== "granted";
+    const refused =
+      notify.checked && (await window.Notification?.requestPermission()) !== "granted";
     if (refused) forThisBrowser.set(notify.id, (notify.checked = false));
-    notify.closest("dialog").querySelector(".table-problem").textContent = refused ? words.blocked : "";
+    notify.closest("dialog").querySelector(".table-problem").textContent = refused
+      ? words.blocked
+      : "";
   });
 
   root.addEventListener("table:shown", ({ detail: { myTurn } }) => {

@@ -24,10 +24,13 @@ function reload() {
   reloading = true;
   table.loseTouch();
   const wait = (forThisTab.get("reloaded") ?? 0) + SHORTEST_TIME_BETWEEN_RELOADS - Date.now();
-  setTimeout(() => {
-    forThisTab.set("reloaded", Date.now());
-    location.reload();
-  }, Math.max(0, Math.min(wait, SHORTEST_TIME_BETWEEN_RELOADS)));
+  setTimeout(
+    () => {
+      forThisTab.set("reloaded", Date.now());
+      location.reload();
+    },
+    Math.max(0, Math.min(wait, SHORTEST_TIME_BETWEEN_RELOADS)),
+  );
 }
 
 async function command(name, body = {}) {

@@ -11,7 +11,10 @@ export function enablePreferences(dialog, transport, { table, words }) {
     async function save() {
       const { value } = select;
       const body = new URLSearchParams({ id: select.dataset.preference, value });
-      const response = await request(`/tables/${table}/preferences`, { method: "POST", body }).catch(() => null);
+      const response = await request(`/tables/${table}/preferences`, {
+        method: "POST",
+        body,
+      }).catch(() => null);
       dialog.querySelector(".table-problem").textContent = response?.ok ? "" : words.unsent;
       if (!response?.ok) {
         select.value = stored;

@@ -13,8 +13,17 @@ export function enableSeats(root, transport, { seat: mine, words }, command) {
     const seat = Number(panel.dataset.seat);
     const parts = {
       presence: element("span", { class: "table-presence" }),
-      clock: element("span", { class: "table-clock", role: "timer", title: words.clock, hidden: "" }),
-      replace: element("button", { type: "button", class: "button small", hidden: "" }, words.replace),
+      clock: element("span", {
+        class: "table-clock",
+        role: "timer",
+        title: words.clock,
+        hidden: "",
+      }),
+      replace: element(
+        "button",
+        { type: "button", class: "button small", hidden: "" },
+        words.replace,
+      ),
     };
     parts.replace.addEventListener("click", async () => {
       const question = fill(words.replaceQuestion, { player: nameOf(seat) });
@@ -57,7 +66,9 @@ export function enableSeats(root, transport, { seat: mine, words }, command) {
   function showVote() {
     const vote = root.querySelector(".table-vote");
     vote.hidden = !table.abandon.length || !amPlaying();
-    vote.querySelector("p").textContent = fill(words.wantAbandon, { names: table.abandon.map(nameOf) });
+    vote.querySelector("p").textContent = fill(words.wantAbandon, {
+      names: table.abandon.map(nameOf),
+    });
     for (const button of vote.querySelectorAll("button")) {
       button.hidden = (button.dataset.agree === "true") === table.abandon.includes(mine);
     }
@@ -87,7 +98,9 @@ export function enableSeats(root, transport, { seat: mine, words }, command) {
 function formatTime(left, words) {
   const sign = left < 0 ? "−" : "";
   const total = Math.ceil(Math.abs(left));
-  const [days, hours, minutes] = [total / 86400, (total / 3600) % 24, (total / 60) % 60].map(Math.floor);
+  const [days, hours, minutes] = [total / 86400, (total / 3600) % 24, (total / 60) % 60].map(
+    Math.floor,
+  );
   const two = (number) => String(number).padStart(2, "0");
   if (days) return sign + fill(words.days, { days, hours });
   return `${sign}${hours ? `${hours}:${two(minutes)}` : minutes}:${two(total % 60)}`;

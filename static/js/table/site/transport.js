@@ -71,7 +71,9 @@ export class SiteTransport {
   async #poll(attempt) {
     clearTimeout(this.#timer);
     const query = new URLSearchParams(this.#seen);
-    const answer = await callApi(`/api/tables/${this.#settings.table}/poll?${query}`).catch(() => null);
+    const answer = await callApi(`/api/tables/${this.#settings.table}/poll?${query}`).catch(
+      () => null,
+    );
     if (attempt !== this.#attempt) return;
     this.#timer = setTimeout(() => this.#poll(attempt), POLL_INTERVAL);
     if (!answer?.events) return this.#fail(answer);

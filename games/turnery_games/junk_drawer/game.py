@@ -51,7 +51,12 @@ class Packer(Player):
 
 
 class JunkDrawer(Game[Packer]):
-    material = {"items": ITEMS, "goals": GOALS, "levels": LEVELS}
+    material = {
+        "junk": ITEMS,
+        "shapes": {letter: item.shape for letter, item in ITEMS.items()},
+        "goals": GOALS,
+        "levels": LEVELS,
+    }
 
     deck: Deck[str]
     goals: Public[list[int]]

@@ -37,6 +37,11 @@ class Item:
     def height(self) -> int:
         return len(self.shape.split("/"))
 
+    def cell_names(self, flip: bool, turns: int, row: int, column: int) -> str:
+        """What it covers, for those who cannot see it: "a1" is the top left, "e1" the top right."""
+        cells = positions(self.shape, flip, turns)[row, column]
+        return " ".join(f"{'abcde'[c]}{r + 1}" for r, c in sorted(cells))
+
 
 ITEMS = {
     "A": Item(_("Button"), "#"),
@@ -75,7 +80,7 @@ class Placement(NamedTuple):
 
     @property
     def cells(self) -> Cells:
-        return positions(self.item, self.flip, self.turns)[self.row, self.column]
+        return positions(ITEMS[self.item].shape, self.flip, self.turns)[self.row, self.column]
 
     @property
     def arguments(self) -> dict[str, int]:
@@ -84,9 +89,9 @@ class Placement(NamedTuple):
 
 
 @cache
-def positions(item: str, flip: bool, turns: int) -> dict[Cell, Cells]:
-    """The cells that an item covers, for each top left corner that keeps it in the grid."""
-    shape = [(r, -c if flip else c) for r, c in cells_in(ITEMS[item].shape)]
+def positions(picture: str, flip: bool, turns: int) -> dict[Cell, Cells]:
+    """The cells that a shape covers, for each top left corner that keeps it in the grid."""
+    shape = [(r, -c if flip else c) for r, c in cells_in(picture)]
     for _turn in range(turns):
         shape = [(c, -r) for r, c in shape]
     top, left = min(r for r, _c in shape), min(c for _r, c in shape)
@@ -102,7 +107,7 @@ def ways_to_lie(item: str) -> dict[Cells, tuple[bool, int, int, int]]:
     """Each set of cells that an item can cover, in placement order, with one way to do it."""
     ways: dict[Cells, tuple[bool, int, int, int]] = {}
     for flip, turns in ORIENTATIONS:
-        for (row, column), cells in positions(item, flip, turns).items():
+        for (row, column), cells in positions(ITEMS[item].shape, flip, turns).items():
             ways.setdefault(cells, (flip, turns, row, column))
     return {cells: ways[cells] for cells in sorted(ways, key=sorted)}
 
@@ -116,7 +121,7 @@ def free_corners(
 ) -> list[tuple[list[int], tuple[int, ...]]]:
     """Where the item's top left may go, as a few blocks of rows by columns."""
     columns_by_row: dict[int, list[int]] = {}
-    for (row, column), cells in positions(item, flip, turns).items():
+    for (row, column), cells in positions(ITEMS[item].shape, flip, turns).items():
         if covered.isdisjoint(cells):
             columns_by_row.setdefault(row, []).append(column)
     blocks: dict[tuple[int, ...], list[int]] = {}

@@ -62,15 +62,24 @@ def _installed() -> Iterator[_Source]:
 
 
 def load_module(name_or_path: str | Path) -> GameModule:
-    """The installed game of that name, or the game in that folder, read afresh."""
+    """The game in that folder, read afresh, or else the installed game of that name."""
+    return _find(name_or_path).load()
+
+
+def game_folder(name_or_path: str | Path) -> Path:
+    """Where `load_module` would look, whether or not the game there loads."""
+    source = _find(name_or_path)
+    return source.folder or source.load().folder
+
+
+def _find(name_or_path: str | Path) -> _Source:
     path = Path(name_or_path)
-    if isinstance(name_or_path, str) and not _is_game(path):
-        for source in _installed():
-            if source.name == name_or_path:
-                return source.load()
     folders = _games_in(path) if path.is_dir() else []
     if len(folders) == 1:
-        return _Source(folders[0].name, folders[0]).load()
+        return _Source(folders[0].name, folders[0])
+    for source in _installed():
+        if source.name == name_or_path:
+            return source
     if folders:
         names = ", ".join(folder.name for folder in folders)
         raise ModuleError(f"{path} holds several games ({names}): name one")

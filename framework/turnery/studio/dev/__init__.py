@@ -1,0 +1,1 @@
+"""`turnery dev`: one table on this machine, with every seat on one page."""

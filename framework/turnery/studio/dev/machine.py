@@ -1,0 +1,163 @@
+"""A game's state machine, read from its return statements and completed from its play."""
+
+import ast
+import inspect
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+from turnery.engine.actions import actions_of
+from turnery.engine.match import Step
+from turnery.engine.states import State
+from turnery.studio.check.source import Source
+
+START = ""
+_AUTOMATIC = ("on_entering_state", "on_all_done", "initial_private")
+
+
+@dataclass(frozen=True)
+class Edge:
+    source: str
+    target: str
+    cause: str
+    """An action's name, or the member that leads on by itself."""
+    observed: bool = False
+    """True if it was seen in play, and the source code does not show it."""
+
+    @property
+    def is_automatic(self) -> bool:
+        return self.source == START or self.cause in _AUTOMATIC
+
+
+def written_edges(source: Source) -> list[Edge]:
+    """Every transition that the code spells out."""
+    rules, reader = source.module.rules, _Reader(source)
+    first = reader.returned(rules.game.setup_new_game, rules.game)
+    edges = [Edge(START, target, "setup_new_game") for target in first]
+    for name, state in rules.states.items():
+        members = {action.name: action.method for action in actions_of(state).values()}
+        members |= {member: getattr(state, member, None) for member in _AUTOMATIC}
+        for cause, member in members.items():
+            edges += [Edge(name, target, cause) for target in reader.returned(member, state)]
+    return list(dict.fromkeys(edges))
+
+
+def observed_edges(written: Sequence[Edge], steps: Sequence[Step]) -> list[Edge]:
+    """The transitions in `steps` that no path of `written` explains."""
+    seen = {((START,), steps[0].state["state"], "setup_new_game"): None}
+    for before, after in pairwise(steps):
+        if after.kind in ("act", "stand_in") and (transition := _transition(before, after)):
+            seen[transition] = None
+    return [
+        Edge(sources[0], target, cause, observed=True)
+        for sources, target, cause in seen
+        if target not in _reachable(written, sources, cause)
+    ]
+
+
+def _transition(before: Step, after: Step) -> tuple[tuple[str, ...], str, str] | None:
+    """The states that the mover was in, the one that the move led to, and its action."""
+    shared, was_private = before.state["state"], dict(before.state.get("private", ()))
+    target = after.state["state"]
+    if target == shared:
+        target = dict(after.state.get("private", ())).get(after.seat)
+    sources = (was_private.get(after.seat, shared), shared)
+    return (sources, target, after.action or "") if target else None
+
+
+def _reachable(edges: Sequence[Edge], sources: Sequence[str], cause: str) -> set[str]:
+    reached = {
+        edge.target
+        for edge in edges
+        if edge.source in sources and edge.cause in (cause, "on_all_done")
+    }
+    while more := {e.target for e in edges if e.source in reached and e.is_automatic} - reached:
+        reached |= more
+    return reached
+
+
+class _Reader:
+    """Follows what a function returns, through its variables and the helpers that it calls."""
+
+    def __init__(self, source: Source) -> None:
+        self._rules = source.module.rules
+        self._functions = {
+            (path, min(each.lineno for each in (node, *node.decorator_list))): node
+            for path, nodes in source.python.items()
+            for node in nodes
+            if isinstance(node, ast.FunctionDef)
+        }
+
+    def returned(self, member: Any, owner: type) -> list[str]:
+        """The names of the states that `member`, of the class `owner`, is or may return."""
+        return list(self._states_of(member, owner, set()))
+
+    def _states_of(self, value: Any, owner: type, visited: set[ast.AST]) -> Iterator[str]:
+        if isinstance(value, type) and issubclass(value, State):
+            yield value.__name__
+        elif isinstance(value, dict | list | tuple):
+            for item in value.values() if isinstance(value, dict) else value:
+                if isinstance(item, type):
+                    yield from self._states_of(item, owner, visited)
+        elif inspect.isfunction(function := getattr(value, "fget", value)):
+            function = inspect.unwrap(function)
+            code = function.__code__
+            if body := self._functions.get((Path(code.co_filename), code.co_firstlineno)):
+                for node in ast.walk(body):
+                    if isinstance(node, ast.Return) and node.value:
+                        yield from self._states_in(node.value, function, body, owner, visited)
+
+    def _states_in(
+        self, node: ast.AST, function: FunctionType, body: ast.AST, owner: type, seen: set[ast.AST]
+    ) -> Iterator[str]:
+        if node in seen:
+            return
+        seen.add(node)
+        for value in self._meanings(node, function, owner):
+            yield from self._states_of(value, owner, seen)
+        for part in _possible_results(node, body):
+            yield from self._states_in(part, function, body, owner, seen)
+
+    def _meanings(self, node: ast.AST, function: FunctionType, owner: type) -> list[Any]:
+        """What a name or attribute may stand for."""
+        if isinstance(node, ast.Name):
+            return [function.__globals__.get(node.id)]
+        if not isinstance(node, ast.Attribute):
+            return []
+        holder = ast.unparse(node.value)
+        if holder == "super()":
+            holders: Sequence[Any] = owner.__mro__[1:]
+        elif holder in function.__globals__:
+            holders = [function.__globals__[holder]]
+        else:
+            holders = [owner, self._rules.game, self._rules.player]
+        return [getattr(each, node.attr, None) for each in holders]
+
+
+def _possible_results(node: ast.AST, body: ast.AST) -> Sequence[ast.AST]:
+    """The expressions whose value `node` may pass on."""
+    match node:
+        case ast.IfExp():
+            return [node.body, node.orelse]
+        case ast.BoolOp() | ast.Dict():
+            return node.values
+        case ast.List() | ast.Tuple():
+            return node.elts
+        case ast.Subscript() | ast.NamedExpr():
+            return [node.value]
+        case ast.Call():
+            return [node.func]
+        case ast.Name():
+            return [value for name, value in _assignments(body) if name == node.id]
+    return []
+
+
+def _assignments(body: ast.AST) -> Iterator[tuple[str, ast.AST]]:
+    for node in ast.walk(body):
+        if isinstance(node, ast.Assign):
+            yield from ((ast.unparse(target), node.value) for target in node.targets)
+        elif isinstance(node, ast.AnnAssign | ast.NamedExpr) and node.value:
+            yield ast.unparse(node.target), node.value

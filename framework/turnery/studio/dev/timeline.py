@@ -1,0 +1,233 @@
+"""A table's steps, and the place among them that the studio shows."""
+
+import json
+import random
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from turnery.config import TABLE_SETTINGS, ConfigError, resolve_options
+from turnery.engine.errors import GameFault, Refusal
+from turnery.engine.match import Match, Setup, Step
+from turnery.engine.notify import Notification, visible
+from turnery.engine.states import GameEnd
+from turnery.modules import GameModule
+from turnery.modules.records import Record
+from turnery.studio.check.patience import patience
+from turnery.studio.dev.debugging import run_debug_action
+from turnery.studio.dev.errors import StudioError
+
+MOST_MOVES = 5000
+"""In one go, so that a game without an end gives the studio back."""
+_TRIES = 50  # an action may raise UserError, which a random move cannot foresee
+_LOG_LENGTH = 200
+
+
+@dataclass
+class Timeline:
+    """A move made before the last step replaces all that came after it."""
+
+    module: GameModule
+    setup: Setup
+    steps: list[Step]
+    version: int
+    is_recorded: bool = False
+
+    @classmethod
+    def start(
+        cls, module: GameModule, players: int | None, options: Mapping[int, int], seed: str
+    ) -> "Timeline":
+        if players is None:
+            players = (module.info.suggest_player_number or module.info.players)[0]
+        try:
+            setup = module.new_setup(players, options, seed)
+        except (ValueError, ConfigError) as error:
+            raise StudioError(str(error)) from None
+        if reason := resolve_options(module.options, players, options).message:
+            raise StudioError(reason)
+        return cls._dealt(module, setup)
+
+    @classmethod
+    def _dealt(cls, module: GameModule, setup: Setup) -> "Timeline":
+        with patience():
+            return cls(module, setup, [Match.start(module.rules, setup)[1]], 1)
+
+    @classmethod
+    def open(cls, module: GameModule, record: Record, version: int | None = None) -> "Timeline":
+        """The recorded table at `version`, or at its end."""
+        if record.game != module.name:
+            raise StudioError(f"that is a record of {record.game}, and this is {module.name}")
+        if record.setup.players not in module.info.players:
+            raise StudioError(f"{module.name} is not for {record.setup.players!r} players")
+        timeline = cls(module, record.setup, list(record.steps), len(record.steps), True)
+        timeline._inspect_steps()
+        timeline.go(timeline.version if version is None else version)
+        return timeline.under(module)
+
+    def _inspect_steps(self) -> None:
+        """The page reads these parts of every step, whichever one it shows."""
+        for step in self.steps:
+            try:
+                visible(step.notifications, None)
+                describe(step)
+                states = [step.state["state"], *dict(step.state.get("private", ())).values()]
+                is_sound = all(isinstance(name, str) for name in [*states, step.action or ""])
+            except (AttributeError, KeyError, TypeError, ValueError):
+                is_sound = False
+            if not is_sound:
+                raise StudioError(f"step {step.version} of that record is damaged")
+
+    def under(self, module: GameModule) -> "Timeline":
+        """The same steps with other files. An option that is new or changed takes its default."""
+        stored = self.setup.options
+        valid = {(option.id, each.value) for option in module.options for each in option.values}
+        kept = {key: value for key, value in stored.items() if (key, value) in valid}
+        fresh = module.new_setup(self.setup.players, kept, self.setup.seed)
+        settings = {key: value for key, value in stored.items() if key in TABLE_SETTINGS}
+        return replace(self, module=module, setup=replace(fresh, options=fresh.options | settings))
+
+    def match(self, version: int | None = None) -> Match:
+        """A match of its own at the step shown, or at `version`."""
+        version = version or self.version
+        return Match.load(self.module.rules, self.setup, self.steps[version - 1].state, version)
+
+    def fits_the_rules(self) -> bool:
+        """Whether today's classes can hold the position shown."""
+        try:
+            with patience():
+                turn = self.match().position.turn
+        except GameFault:
+            return False
+        known = {*self.module.rules.states, GameEnd.__name__}
+        return known.issuperset([turn.state, *turn.private.values()])
+
+    def log(self, seat: int | None) -> list[Notification]:
+        sent = [each for step in self.steps[: self.version] for each in step.notifications]
+        return visible(sent[-_LOG_LENGTH:], seat)
+
+    def record(self) -> Record:
+        """The steps up to the one shown."""
+        match = self.match()
+        result = match.result() if match.finished else None
+        return Record(self.module.name, self.setup, self.steps[: self.version], result)
+
+    def go(self, version: int) -> None:
+        if not 1 <= version <= len(self.steps):
+            raise StudioError(f"there is no step {version}: the last is {len(self.steps)}")
+        self.version = version
+
+    def _take(self, step: Step) -> None:
+        self.steps[self.version :] = [step]
+        self.version = step.version
+
+    def _stored(self, version: int) -> dict[str, Any]:
+        return self.steps[version - 1].state
+
+    def act(self, seat: int, action: str, args: Any, prompt: str | None) -> None:
+        with patience():
+            self._take(self.match().act(seat, action, args, prompt))
+        self._let_stand_ins_move()
+
+    def undo(self, seat: int) -> None:
+        with patience():
+            self._take(self.match().undo(seat, self._stored))
+
+    def leave(self, seat: int) -> None:
+        with patience():
+            self._take(self.match().leave(seat))
+        self._let_stand_ins_move()
+
+    def debug(self, name: str, texts: Mapping[str, str]) -> None:
+        with patience():
+            self._take(run_debug_action(self.match(), name, texts))
+
+    def _let_stand_ins_move(self) -> None:
+        match = self.match()
+        for _ in range(MOST_MOVES):
+            if (seat := match.due_stand_in) is None:
+                return
+            with patience():
+                self._take(match.stand_in(seat))
+        raise StudioError(f"The stand-ins have not finished after {MOST_MOVES:,} moves.")
+
+    def play(self, moves: int | None, chance: random.Random, *, by_bot: bool) -> None:
+        """Make so many moves, or play to the end."""
+        match = self.match()
+        if match.finished:
+            raise StudioError("The game is over. Step back, or start a new one.")
+        for _ in range(min(moves or MOST_MOVES, MOST_MOVES)):
+            before = chance.getstate()
+            try:
+                with patience():
+                    self._take(self._some_move(match, chance, by_bot))
+            except BaseException:
+                chance.setstate(before)  # once it is mended, the same move is tried again
+                raise
+            if match.finished:
+                return
+        if moves is None:
+            raise StudioError(f"The game has not ended after {MOST_MOVES:,} more moves.")
+
+    def _some_move(self, match: Match, chance: random.Random, by_bot: bool) -> Step:
+        if (seat := match.due_stand_in) is not None:
+            return match.stand_in(seat)
+        seat = chance.choice(match.active)
+        for _ in range(1 if by_bot else _TRIES):
+            if by_bot:
+                chosen = self.module.choose_move(match.view(seat), match.moves(seat), chance)
+                action, args = chosen["action"], chosen["args"]
+            else:
+                action, args = match.random_move(seat, chance)
+            try:
+                return match.act(seat, action, args)
+            except Refusal as refusal:
+                reason = f"Player {seat} tried {_call(action, args)}, which is refused: {refusal}"
+        raise StudioError(reason)
+
+    def replayed(self) -> tuple["Timeline", Exception | None]:
+        """The same seed and moves under today's rules, as far as they go, and what stopped them."""
+        again, obstacle = self._dealt(self.module, self.setup), None
+        match = again.match()
+        for step in self.steps[1:]:
+            try:
+                with patience():
+                    again._take(again._redo(match, step))
+            except (Refusal, GameFault, StudioError) as error:
+                obstacle = error
+                break
+        again.version = min(self.version, len(again.steps))
+        return again, obstacle
+
+    def _redo(self, match: Match, step: Step) -> Step:
+        if step.kind == "act":
+            return match.act(step.seat, step.action, step.args)
+        if step.kind == "stand_in":
+            return match.stand_in(step.seat or 0)
+        if step.kind == "leave":
+            return match.leave(step.seat)
+        if step.kind == "undo":
+            return match.undo(step.seat, self._stored)
+        if step.kind == "end":
+            return match.end()
+        if step.action:
+            return run_debug_action(match, step.action, step.args)
+        raise StudioError("its position was set by hand")
+
+
+def describe(step: Step) -> str:
+    """A step in a few words."""
+    player, call = f"Player {step.seat}", _call(step.action or "", step.args)
+    return {
+        "start": "The set-up",
+        "act": f"{player}: {call}",
+        "stand_in": f"{player}'s stand-in: {call}",
+        "leave": f"{player} leaves",
+        "undo": f"{player} takes back a move",
+        "end": "The table is ended early",
+        "debug": f"Debug: {step.action}" if step.action else "A position set by hand",
+    }[step.kind]
+
+
+def _call(action: str, args: Mapping[str, Any]) -> str:
+    given = (f"{name}={json.dumps(value, ensure_ascii=False)}" for name, value in args.items())
+    return f"{action}({', '.join(given)})"

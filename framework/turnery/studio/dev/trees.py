@@ -1,0 +1,74 @@
+"""A position or a view as a tree to fold and unfold, with what the last step changed."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from turnery.engine.fields import layout_of
+from turnery.engine.match import Match
+
+_LONGEST_LINE = 60
+_MOST_BRANCHES = 300
+_NEW = object()
+
+
+@dataclass
+class Branch:
+    key: str
+    text: str
+    """The value, or how many parts it has."""
+    changed: bool
+    branches: list["Branch"] = field(default_factory=list)
+    audience: str = ""
+
+
+def branches_of(data: Any, before: Any) -> list[Branch]:
+    """The parts of a dict or list. `before` is what it was a step earlier."""
+    earlier, parts = _parts(before), list(_parts(data).items())
+    found = [
+        _branch(str(key), part, earlier.get(key, _NEW)) for key, part in parts[:_MOST_BRANCHES]
+    ]
+    if len(parts) > _MOST_BRANCHES:
+        found.append(Branch("…", f"{len(parts) - _MOST_BRANCHES} more", False))
+    return found
+
+
+def _parts(data: Any) -> Mapping[Any, Any]:
+    return dict(enumerate(data)) if isinstance(data, list) else data if type(data) is dict else {}
+
+
+def _branch(key: str, value: Any, before: Any) -> Branch:
+    text, parts = json.dumps(value, ensure_ascii=False), _parts(value)
+    is_flat_list = isinstance(value, list) and not any(map(_parts, value))
+    if len(text) <= _LONGEST_LINE or not parts or is_flat_list:
+        return Branch(key, text, value != before)
+    size = f"[{len(parts)}]" if isinstance(value, list) else f"{{{len(parts)}}}"
+    return Branch(key, size, value != before, branches_of(value, before))
+
+
+def full_state(match: Match, before: Match) -> list[Branch]:
+    """All that is stored, with who may see each field."""
+    now, earlier = _sections(match), _sections(before)
+    sections = [
+        Branch(name, "", data != earlier[name], branches_of(data, earlier[name]))
+        for name, data in now.items()
+    ]
+    owners = [match.rules.game, *[match.rules.player] * match.setup.players]
+    for section, owner in zip(sections, owners, strict=False):
+        audiences = {each.name: each.audience.value.lower() for each in layout_of(owner).fields}
+        for branch in section.branches:
+            branch.audience = audiences.get(branch.key, "")
+    return sections
+
+
+def _sections(match: Match) -> dict[str, dict[str, Any]]:
+    saved = match.position.save()  # unlike the stored state, it has the fields added since
+    sections = {match.rules.game.__name__: saved.pop("game")}
+    statistics = {}
+    for seat, values in enumerate(saved.pop("stats")):
+        keys = match.rules.stat_keys["player" if seat else "table"]
+        named = {key: values.get(str(stat_id)) for key, (stat_id, _) in keys.items()}
+        statistics[f"Player {seat}" if seat else "table"] = named
+    sections |= {f"Player {seat}": data for seat, data in enumerate(saved.pop("players"), 1)}
+    return sections | {"Statistics": statistics, "Engine state": saved}

@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.accessibility import assert_accessible
+from support.recording import record
 from support.server import Server
 from support.table_page import TablePage
 from turnery_games.hearts.cards import CARDS, RANKS
@@ -60,21 +61,6 @@ def prefer(view, preference, value):
     view.page.get_by_role("button", name="Preferences").click()
     view.page.locator(f"#preference-{preference}").select_option(str(value))
     view.page.keyboard.press("Escape")
-
-
-def record(page):
-    """Gives a function that reads all that the page has received, bar the constant files."""
-    texts, responses = [], []
-    page.on("websocket", lambda link: link.on("framereceived", lambda text: texts.append(text)))
-    page.on("response", lambda response: responses.append(response))
-
-    def read():
-        while responses:
-            if not re.search("/(static|assets)/", (response := responses.pop()).url):
-                texts.append(response.text())
-        return "\n".join(texts)
-
-    return read
 
 
 def cards_in(text):

@@ -15,6 +15,7 @@ def test_an_installed_game_has_no_findings(name):
 
 
 HEARTS = Case(4, {100: 3})
+NINE_UP = Case(2, {100: 1})
 PLANTED = {
     "passed cards go to everyone": (
         "hearts",
@@ -33,6 +34,18 @@ PLANTED = {
         HEARTS,
         {'is dealt"),': 'is dealt"), top=game.players[2].hand[-1],'},
         "args.top",
+    ),
+    "the card that a player peeks at is told": (
+        "nine_up",
+        NINE_UP,
+        {"taken.show_to(me)": 'taken.show_to(me); self.notify.all("x", face=taken.face)'},
+        "args.face",
+    ),
+    "the deal names a face-down card": (
+        "nine_up",
+        NINE_UP,
+        {'"deal", message,': '"deal", message, centre=game.starter.grid[5].face,'},
+        "args.centre",
     ),
     "a line-up is told when it is confirmed": (
         "katulhu",

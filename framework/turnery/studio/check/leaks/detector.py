@@ -9,7 +9,7 @@ from turnery.studio.check.leaks.moves import MoveLeaks, refusal_leaks, undo_leak
 from turnery.studio.check.leaks.positions import position_leaks
 from turnery.studio.check.leaks.statistics import statistic_leaks
 from turnery.studio.check.leaks.world import World
-from turnery.studio.check.play import Play
+from turnery.studio.check.play import Attempt, Play
 from turnery.studio.check.source import Source
 
 _PAGE_EVERY = 8
@@ -47,8 +47,14 @@ class LeakDetector:
             yield from undo_leaks(world, step)
         if self._can_refuse and step.seat:
             refused = [each for each in play.refused if each.version == step.version - 1]
-            for attempt in (play.attempt(step), *refused[:2]):
+            for attempt in (*self._one_of_each_action(play, step.seat, step), *refused[:2]):
                 yield from refusal_leaks(world, attempt)
+
+    def _one_of_each_action(self, play: Play, seat: int, step: Step) -> list[Attempt]:
+        moves = play.load(step.version - 1).moves(seat)
+        self._world.chance.shuffle(moves)
+        by_action = {move["action"]: move["args"] for move in moves}
+        return [Attempt(step.version - 1, seat, *each) for each in by_action.items()]
 
     def _viewers(self, play: Play, concerned: list[int]) -> list[int | None]:
         """A spectator, who may know least; a seat that is sent something of its own; any seat."""

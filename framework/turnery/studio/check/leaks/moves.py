@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from turnery.engine.errors import Refusal, UserError
+from turnery.engine.errors import GameFault, Refusal, UserError
 from turnery.engine.match import Match, Step
 from turnery.engine.notify import Notifier
 from turnery.modules.module import blame
@@ -119,7 +119,7 @@ def refusal_leaks(world: World, attempt: Attempt) -> Iterator[Finding]:
 
     try:
         real = answer([])
-    except Refusal:
+    except (Refusal, GameFault):
         return
     trial = world.tolerant(lambda changes: first_difference(real, answer(changes)) or Quiet.SAME)
     for changes in world.state_changes(world.play.state_at(attempt.version), attempt.seat, set()):

@@ -154,7 +154,9 @@ def test_the_status_bar_and_buttons():
         "params": ["amount"],
         "label": {"$text": "Bid {amount}"},
         "confirm": True,
+        "players": [],
     }
+    assert match.actions(1)["rob"]["players"] == ["player"]
 
 
 def test_a_fork_leaves_the_original_alone():

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, TypeVar, get_type_hints
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from turnery.engine.choices import Choice
 from turnery.engine.codec import Codec, Mismatch, PieceIds, codec_for
@@ -51,6 +51,11 @@ def action(
     return decorate
 
 
+def _names_players(hint: Any) -> bool:
+    inner = get_args(hint)[0] if get_origin(hint) is list else hint
+    return isinstance(inner, type) and issubclass(inner, Player)
+
+
 class Action:
     """One `act_` method."""
 
@@ -72,6 +77,7 @@ class Action:
                 self.params[name] = codec_for(hints[name])
             except RulesError as error:
                 raise RulesError(f"{method.__qualname__}, argument {name}: {error}") from None
+        self.player_params = [name for name in self.params if _names_players(hints[name])]
 
     def decode(self, args: Any, players: Sequence[Player]) -> dict[str, Any]:
         """A client's arguments as the values that the method takes."""

@@ -142,6 +142,7 @@ class Match:
                 "params": list(action.params),
                 "label": to_message(action.label) if action.label else None,
                 "confirm": action.confirm,
+                "players": action.player_params,
             }
             for name, action in self._actions(seat).items()
         }

@@ -152,7 +152,7 @@ def test_healthy_variations_are_quiet(findings_in):
         '{{ mark("bid", card=card) }}': "",  # the status bar offers it
         "<h2>": '{% set look %}wide dark{% endset %}<h2 class="{{ look }}">',
         "z-index: 899;": "z-index: 950; /* check: allow style */",
-        ".dj_safari .tile { filter: none; }": ".dj_safari { .tile { filter: none; } }",
+        ".dj_safari .tile { filter: none; }": ".dj_safari { .tile.second { filter: none; } }",
         "game.js": 'export const handles = ["cheer"];\nconst go = (g) => g.performAction("cheer");',
         "bot.py": "import random\n\ndef choose_move(_, moves, __): return random.choice(moves)",
     }

@@ -156,9 +156,9 @@ def _shadow_in_safari(each: _Declaration, everything: list[_Declaration]) -> Any
 
 
 def _covers(reset: str, selector: str) -> bool:
-    """Whether all that `reset` asks of the element itself is asked by `selector` too."""
+    """A narrower reset counts too: other rules may take the shadow off the remaining elements."""
     asked, given = (
         set(re.findall(r"[.#:]*[\w-]+", re.split(r"[\s>+~]", each)[-1]))
         for each in (reset, selector)
     )
-    return asked <= given
+    return asked <= given or given <= asked

@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, current_app, jsonify, request
 from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
-from turnery.engine.errors import Refusal
+from turnery.engine.errors import GameFault, Refusal
 from turnery.engine.text import _
 from turnery.site import limits
 from turnery.site.api import commands, payload, pictures
@@ -86,7 +86,11 @@ def history(table_id: str, version: str) -> Body:
     _caller, table, own_seat = _look_at(table_id)
     seat = chosen_seat(table, own_seat, _number("seat"))
     match, step = services().hall.history(table, payload.whole_number(version, "version"))
-    return pictures.past_position(table, match, step, seat)
+    try:
+        return pictures.past_position(table, match, step, seat)
+    except Exception as error:  # today's code may be unable to show an old position
+        pictures.report(services().hall, table, "history", error, seat)
+        raise GameFault("history") from error
 
 
 @blueprint.get("/api/tables/<table_id>/chat")

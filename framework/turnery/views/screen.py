@@ -146,7 +146,7 @@ class Screen:
         for name, action in actions.items():
             if action["label"]:
                 action["label"] = format_message(action["label"], self.viewer.translator)
-            if takes_players := action.pop("players", None):
+            if takes_players := action.pop("players"):
                 action["names"] = dict.fromkeys(takes_players, self.viewer.names)
             if self._actions.get(name) != action:
                 self._actions[name] = update.setdefault("actions", {})[name] = action

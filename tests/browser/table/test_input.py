@@ -17,6 +17,7 @@ EVERY_SHAPE = [
     ({"action": "sweep", "args": {"cell": 4}}, "Ann sweeps 4"),
     ({"action": "bid", "args": {"amount": 255}}, "Ann bids 255"),
     ({"action": "call", "args": {"side": "tails"}}, "Ann calls tails"),
+    ({"action": "greet", "args": {"other": 2}}, "Ann greets seat 2"),
 ]
 
 
@@ -51,6 +52,7 @@ def test_a_click_keeps_every_action_that_fits(ann):
         "Bid",
         "Call heads",
         "Call tails",
+        "Greet Bob",
         "Rest",
         "Draw",
         "Toss",

@@ -57,6 +57,7 @@ class Trade(MultipleActiveState[Bazaar]):
         yield move(self.act_sweep, cell=OneOf(range(6)))
         yield move(self.act_bid, amount=OneOf(range(10, 1000, 5)))
         yield move(self.act_call, side=OneOf(["heads", "tails"]))
+        yield move(self.act_greet, other=OneOf(p for p in self.game.players if p is not player))
         yield move(self.act_toss)
         yield move(self.act_close)
 
@@ -100,6 +101,9 @@ class Trade(MultipleActiveState[Bazaar]):
     @action(_("Call {side}"))
     def act_call(self, player, side: str):
         return self.did(player, f"calls {side}")
+
+    def act_greet(self, player, other: Trader):
+        return self.did(player, f"greets seat {other.seat}")
 
     def act_toss(self, player):
         self.game.coin.face_up = True

@@ -23,7 +23,7 @@ ABILITIES = {
     },
     "A10": {
         "name": _("Trade"),
-        "line": _("Trade it for a hidden card"),
+        "line": _("Trade for a hidden card"),
         "rule": _("Give this 10 to a rival for one of their face-down cards."),
     },
 }

@@ -55,7 +55,7 @@ function adjust(game, change) {
   draw(game);
 }
 
-async function confirm(game) {
+async function send(game) {
   if (!mayAdjust() || !preview.fits) return;
   sent = preview;
   if (!(await game.performAction("place", preview.args))) sent = null;
@@ -93,7 +93,7 @@ function onKey(game, event) {
   else if (key === "r") adjust(game, () => preview.rotate());
   else if (key === "f") adjust(game, () => preview.flip());
   else if (key === "h" && game.prefs[HINT] === ON) adjust(game, () => preview.hint());
-  else if (key === "Enter") confirm(game);
+  else if (key === "Enter") send(game);
   else return;
   event.preventDefault();
 }
@@ -145,6 +145,6 @@ function buttons(game) {
     button("jstpl_rotate", () => preview.rotate()),
     button("jstpl_flip", () => preview.flip()),
     ...(game.prefs[HINT] === ON ? [button("jstpl_help", () => preview.hint())] : []),
-    { label: game.text("jstpl_confirm"), primary: true, disabled: !preview.fits, onClick: () => confirm(game) },
+    { label: game.text("jstpl_confirm"), primary: true, disabled: !preview.fits, onClick: () => send(game) },
   ];
 }

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from turnery.commands._game_options import option_values
-from turnery.modules import ModuleError, load_module
+from turnery.modules import ModuleError, game_folder
 from turnery.modules.records import Record, RecordError
 from turnery.studio.dev.errors import StudioError
 from turnery.studio.dev.server import USUAL_PORT, serve
@@ -85,12 +85,13 @@ def command(
 
 
 def _folder(game: str | None, record: Record | None) -> Path:
-    """A game in a folder is found without loading it, so that the page can show why it fails."""
-    given = Path(game or ".").resolve()
-    found = list(given.glob("game.py")) or list(given.glob("*/game.py"))
-    if len(found) == 1:
-        return found[0].parent
-    return load_module(game or (str(record.game) if record else given)).folder
+    """With no game named or in this folder, a record names its own."""
+    try:
+        return game_folder(game or Path.cwd())
+    except ModuleError:
+        if game or not record:
+            raise
+    return game_folder(str(record.game))
 
 
 def _log_to_terminal() -> None:

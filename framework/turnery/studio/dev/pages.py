@@ -10,7 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from turnery.engine.match import Match
 from turnery.paths import TEMPLATES
-from turnery.studio.check.patience import SECONDS, patience
+from turnery.studio.check.patience import patience
 from turnery.studio.dev.diagram import lay_out
 from turnery.studio.dev.machine import observed_edges
 from turnery.studio.dev.positions import SavedPositions
@@ -23,7 +23,7 @@ from turnery.views.environment import ViewError
 from turnery.views.page import STYLESHEETS, render_table, root_classes
 from turnery.views.result import render_result
 from turnery.views.screen import Screen
-from turnery.views.translations import LANGUAGES
+from turnery.views.translations import LANGUAGES, TranslationError, catalogue_path, read_catalogue
 
 SPECTATOR = 0
 """The spectator's number in addresses and on the page."""
@@ -84,11 +84,10 @@ class Pages:
             with self._reporting(title, problems):
                 table = self._table(as_move, user_agent, problems)
         assets = bench.game and game_assets(bench.game.module)
-        untidy = [*bench.game.module.warnings, *assets.problems] if bench.game and assets else []
         html = self._render(
             "studio.html",
             problems=problems,
-            warnings=[from_text("Warning", text, bench.folder) for text in untidy],
+            warnings=[from_text("Warning", text, bench.folder) for text in self._warnings()],
             positions=SavedPositions(bench.folder),
             describe=describe,
             **table,
@@ -105,10 +104,21 @@ class Pages:
             "seats": {s.number: {"update": s.update, "classes": s.classes} for s in table["seats"]},
         }
 
+    def _warnings(self) -> Iterator[str]:
+        """What the site would pass over, or leave out."""
+        bench = self._bench
+        if bench.game:
+            yield from bench.game.module.warnings
+            yield from game_assets(bench.game.module).problems
+        try:
+            read_catalogue(catalogue_path(bench.folder, bench.language), bench.language)
+        except TranslationError as error:
+            yield str(error)
+
     @contextmanager
     def _reporting(self, title: str, problems: list[Problem]) -> Iterator[None]:
         try:
-            with patience(SECONDS * 2):
+            with patience():
                 yield
         except FAULTS as error:
             problem = self._bench.explain(title, error)

@@ -1,0 +1,1 @@
+"""turnery's benchmarks. docs/performance.md has their method and results."""

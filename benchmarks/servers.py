@@ -1,0 +1,129 @@
+"""The servers under test. Each starts empty, on a free port of the loopback interface."""
+
+import json
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Literal
+
+from benchmarks.processes import (
+    HERE,
+    BenchmarkError,
+    cpu_seconds,
+    free_port,
+    running,
+    wait_until_ready,
+)
+
+
+@dataclass(frozen=True)
+class Server:
+    kind: Literal["turnery", "boardgame"]
+    url: str
+    pid: int
+    services: Sequence[int] = ()
+    """The process ids of its own PostgreSQL and Redis."""
+
+    def cpu(self) -> tuple[float, float]:
+        """Seconds used so far by the server, and by its services."""
+        return cpu_seconds(self.pid), sum(map(cpu_seconds, self.services))
+
+
+@contextmanager
+def scratch() -> Iterator[Path]:
+    """A folder on a real disk: /tmp is often memory, where a commit costs nothing."""
+    with TemporaryDirectory(prefix="turnery-benchmark-", dir="/var/tmp") as folder:
+        yield Path(folder)
+
+
+@contextmanager
+def turnery(
+    *, postgres: bool = False, workers: int | None = None, data: Path | None = None
+) -> Iterator[Server]:
+    """`turnery serve`. Giving `workers` adds Redis."""
+    with ExitStack() as stack:
+        data = data or stack.enter_context(scratch())
+        command = [sys.executable, "-m", "turnery", "serve", "--port", 0, "--no-rate-limits"]
+        command += ["--data", data, "--games", HERE / "games", "--workers", workers or 1]
+        services = []
+        for wanted, flag, start in (
+            (postgres, "--database", _postgres),
+            (workers, "--redis", _redis),
+        ):
+            if wanted:
+                url, pid = stack.enter_context(start())
+                command += [flag, url]
+                services.append(pid)
+        process, found = stack.enter_context(_announcing(command, r"serving at (\S+)\n"))
+        yield Server("turnery", found[1], process.pid, services)
+
+
+@contextmanager
+def boardgame(
+    storage: Literal["memory", "flatfile", "postgres"], *, compress: bool = False
+) -> Iterator[Server]:
+    with ExitStack() as stack:
+        settings: dict[str, object] = {"compress": compress}
+        services = []
+        if storage == "flatfile":
+            settings["folder"] = str(stack.enter_context(scratch()))
+        elif storage == "postgres":
+            settings["postgres"], pid = stack.enter_context(_postgres())
+            services.append(pid)
+        command = ["node", HERE / "boardgame" / "server.js", json.dumps(settings)]
+        process, found = stack.enter_context(_announcing(command, r"serving at (\S+)\n"))
+        yield Server("boardgame", found[1], process.pid, services)
+
+
+@contextmanager
+def _announcing(
+    command: Sequence[object], announcement: str, **options: Any
+) -> Iterator[tuple[subprocess.Popen[str], re.Match[str]]]:
+    with (
+        scratch() as folder,
+        (log := folder / "log").open("w") as output,
+        running(command, stdout=output, stderr=output, **options) as process,
+    ):
+        found = wait_until_ready(process, log, lambda: re.search(announcement, log.read_text()))
+        yield process, found
+
+
+@contextmanager
+def _postgres() -> Iterator[tuple[str, int]]:
+    """An instance of its own, with default settings, so that all its CPU time can be counted."""
+    initdb = shutil.which("initdb") or max(
+        map(str, Path("/usr/lib/postgresql").glob("*/bin/initdb")), default=None
+    )
+    if initdb is None:
+        raise BenchmarkError("this benchmark needs PostgreSQL's initdb on PATH")
+    with scratch() as folder:
+        options: dict[str, Any] = {"cwd": folder}
+        if os.geteuid() == 0:  # PostgreSQL refuses to run as root
+            options["user"] = "nobody"
+            shutil.chown(folder, "nobody")
+        create = [initdb, "--no-sync", "--no-locale", "-EUTF8", "-Atrust", "-Upostgres", "."]
+        subprocess.run(create, check=True, stdout=subprocess.DEVNULL, **options)
+        port = free_port()
+        program = Path(initdb).with_name("postgres")
+        command = [program, "-D", ".", "-h", "127.0.0.1", "-p", port, "-k", folder]
+        with _announcing(command, "ready to accept", **options) as (process, _found):
+            try:
+                yield f"postgresql://postgres@127.0.0.1:{port}/postgres", process.pid
+            finally:
+                process.send_signal(signal.SIGQUIT)  # its data is not worth a checkpoint
+
+
+@contextmanager
+def _redis() -> Iterator[tuple[str, int]]:
+    port = free_port()
+    command = ["redis-server", "--bind", "127.0.0.1", "--port", port, "--save", ""]
+    with _announcing(command, "Ready to accept") as (process, _found):
+        yield f"redis://127.0.0.1:{port}", process.pid

@@ -1,0 +1,56 @@
+"""The benchmarks' turnery side, in short form. Nothing here depends on speed."""
+
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+pytestmark = pytest.mark.skipif(
+    sys.platform != "linux" or not shutil.which("npm"), reason="needs Linux and Node.js"
+)
+
+
+def benchmark(*arguments):
+    command = [sys.executable, "-m", "benchmarks", "--brief", *arguments]
+    return subprocess.run(command, cwd=ROOT, capture_output=True, text=True, timeout=600)
+
+
+def rows_of(*arguments):
+    """The medians in each row of the report, by the row's name."""
+    done = benchmark(*arguments)
+    assert done.returncode == 0, done.stderr
+    rows = [line.strip("|").split("|") for line in done.stdout.splitlines() if line[:2] == "| "]
+    return {
+        name.strip(): [float(cell.split()[0].replace(",", "")) for cell in cells if cell.strip()]
+        for name, *cells in rows[1:]
+    }
+
+
+def test_both_kinds_of_viewer_play_and_only_pages_are_compressed():
+    json, html = rows_of("moves", "--only", "json", "--only", "html").values()
+    for moves_per_second, cpu_ms, _wire, _text in (json, html):
+        assert moves_per_second > 0 and cpu_ms > 0
+    assert json[2] >= json[3] > 0
+    assert 0 < html[2] < html[3]
+
+
+def test_a_whole_game_is_played_and_stored():
+    players, moves, _cpu_ms, _wire, stored = rows_of("games", "--only", "reversi")["Reversi"]
+    assert players == 2 and 9 <= moves <= 60 and stored > 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["speed"], "no such benchmark: speed"),
+        (["--runs", "0"], "--runs must be above 0"),
+        (["delay", "--only", "postgres"], "none of this section's rows"),
+    ],
+)
+def test_a_wrong_order_is_explained(arguments, cause):
+    done = benchmark(*arguments)
+    assert done.returncode != 0 and cause in done.stderr

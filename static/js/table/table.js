@@ -166,7 +166,7 @@ export class Table {
   }
 
   #phase() {
-    if (this.#pending) return "pending";
+    if (this.#pending) return this.#pending.version <= this.version ? "showing" : "pending";
     if (!this.#inTouch) return this.#shown.version ? "out-of-touch" : "loading";
     return this.#playing ? "showing" : "ready";
   }

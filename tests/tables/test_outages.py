@@ -59,3 +59,17 @@ def test_a_commit_whose_answer_was_lost_counts_once(hall, monkeypatch):
     assert advance(hall, table_id, ANN, action_id="a") == 2
     assert advance(hall, table_id, BOB) == 3
     assert until(lambda: heard) == [2, 3]
+
+
+def test_a_resignation_is_stored_with_its_result_or_not_at_all(club, hall):
+    table_id, outages = started(hall), [sa.exc.OperationalError("", None, OSError("link lost"))]
+
+    def fail_once(conn, outcome):
+        if outages:
+            raise outages.pop()
+
+    hall.on_finish(fail_once)
+    with pytest.raises(DatabaseUnavailable):
+        hall.resign(table_id, ANN)
+    assert club.worker().get(table_id).version == 1
+    assert hall.resign(table_id, ANN).end_reason == "resigned"

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from turnery.engine.errors import GameFault, Refusal
+from turnery.engine.errors import GameFault, Refusal, already_over
 from turnery.engine.match import Match, Step
 from turnery.engine.text import _
 from turnery.storage.database import Database
@@ -17,7 +17,7 @@ from turnery.tables.cache import Live, TableCache
 from turnery.tables.ledger import Ledger
 from turnery.tables.loader import read_steps
 from turnery.tables.play import Play
-from turnery.tables.refusals import already_over, own_seat, playing_seat
+from turnery.tables.refusals import own_seat, playing_seat
 from turnery.tables.table import Table
 
 
@@ -84,7 +84,7 @@ class Departures:
             table = _with_seat(live.table, replace(voter, wants_abandon=agree))
             if all(seat.wants_abandon for seat in table.people):
                 if _has_sole_survivor(table):  # no stand-in is owed the rest of the game
-                    return self._finish_early(live)
+                    return self._play.make(live, None, "end", Match.end, end_reason="resigned")
                 return self.abandon(live, "agreed", seats=table.seats)
             if voter.wants_abandon == agree:
                 return live.table
@@ -144,15 +144,13 @@ class Departures:
         if all(votes) and not decided:
             return self.abandon(live, "agreed" if votes else "deserted", seats=seats)
         try:
-            self._play.make(live, number, "leave", lambda m: m.leave(number), seats=seats)
+            match, step = self._play.rehearse(table, number, "leave", lambda m: m.leave(number))
         except GameFault:
             return self.abandon(live, "fault", seats=seats)
-        return self._cache.change(live.id, self._finish_early) if decided else live.table
-
-    def _finish_early(self, live: Live) -> Table:
-        if live.table.ended_at is not None:
-            return live.table
-        return self._play.make(live, None, "end", Match.end, end_reason="resigned")
+        if match.finished or not decided:
+            return self._ledger.record(live, match, step, seats=seats)
+        ending = self._play.rehearse(replace(table, match=match), None, "end", Match.end)
+        return self._ledger.record_walkover(live, (match, step), ending, seats=seats)
 
 
 def _with_seat(table: Table, changed: Seat) -> Table:

@@ -65,7 +65,33 @@ class Ledger:
         **changes: Any,
     ) -> Table:
         """Store a step, which left `match` behind, along with any `changes` to the table."""
-        before = live.table
+        table, row = self._after(live.table, match, step, action_id, **changes)
+        if table.revision != live.table.revision:
+            with self._database.write() as conn:
+                self._store_with_table(conn, table, row)
+        else:
+            self._moves.store(row)
+        self._announce(live, table, step)
+        if row["automatic_next"]:
+            self.on_automatic_turn(table.id)
+        return table
+
+    def record_walkover(
+        self, live: Live, leaving: tuple[Match, Step], ending: tuple[Match, Step], **changes: Any
+    ) -> Table:
+        """Store a departure and the win that it hands over: both, or after a crash neither."""
+        left, leaving_row = self._after(live.table, *leaving, None, **changes)
+        ended, ending_row = self._after(left, *ending, None, end_reason="resigned")
+        with self._database.write() as conn:
+            self._store_with_table(conn, left, leaving_row)
+            self._store_with_table(conn, ended, ending_row)
+        self._announce(live, left, leaving[1])
+        self._announce(live, ended, ending[1])
+        return ended
+
+    def _after(
+        self, before: Table, match: Match | None, step: Step, action_id: str | None, **changes: Any
+    ) -> tuple[Table, MoveRow]:
         now = time.time()
         if match and match.finished and changes.get("status") != "abandoned":
             changes |= {"status": "finished", "result": match.result()}
@@ -78,35 +104,25 @@ class Ledger:
         info = before.module.info if before.module else None
         turn = before.turn.after(step, active, self._uptime.now(), before.speed, info)
         table = replace(before, version=step.version, turn=turn, match=match, **changes)
-        automatic_next = is_automatic_turn(table)
-        row = step_columns(step) | {
+        return table, step_columns(step) | {
             "table_id": table.id,
             "action_id": action_id,
             "at": now,
             "uptime": turn.since,
             "turn": turn.to_json(),
-            "automatic_next": automatic_next,
+            "automatic_next": is_automatic_turn(table),
         }
-        if changes:
-            self._store_with_table(table, row)
-        else:
-            self._moves.store(row)
-        self._announce(live, table, step)
-        if automatic_next:
-            self.on_automatic_turn(table.id)
-        return table
 
-    def _store_with_table(self, table: Table, row: MoveRow) -> None:
+    def _store_with_table(self, conn: sa.Connection, table: Table, row: MoveRow) -> None:
         finished = table.status == "finished"
         outcome = outcome_of(table, table.match) if finished and table.match else None
         setup = table.setup.to_json() if table.setup and table.version == 1 else None
-        with self._database.write() as conn:
-            update_table(conn, table, setup)
-            insert_moves(conn, [row])
-            if outcome:
-                insert_statistics(conn, table.id, outcome.statistics, outcome.common)
-                for hook in self._finish_hooks:
-                    _run_hook(hook, conn, outcome)
+        update_table(conn, table, setup)
+        insert_moves(conn, [row])
+        if outcome:
+            insert_statistics(conn, table.id, outcome.statistics, outcome.common)
+            for hook in self._finish_hooks:
+                _run_hook(hook, conn, outcome)
 
     def _announce(self, live: Live, table: Table, step: Step | None) -> None:
         before = live.table

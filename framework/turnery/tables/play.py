@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from turnery.engine.errors import GameFault, Refusal
+from turnery.engine.errors import GameFault, Refusal, outdated
 from turnery.engine.match import Match, Step
 from turnery.engine.text import _
 from turnery.storage.database import Database
@@ -64,7 +64,7 @@ class Play:
         def take_back(live: Live, seat: int) -> Table:
             table = live.table
             if version not in (None, table.version) or prompt not in (None, table.prompt(seat)):
-                raise Refusal("stale", _("The game has moved on since you last saw it."))
+                raise outdated()
 
             def state_at(earlier: int) -> dict[str, Any]:
                 return read_steps(self._database, table, earlier, earlier)[0][0].state
@@ -83,16 +83,26 @@ class Play:
         action_id: str | None = None,
         **changes: Any,
     ) -> Table:
-        """Run `move` on a copy of the match and commit its step. A crash is recorded."""
-        table = live.table
+        """Run `move` on a copy of the match and commit its step."""
+        match, step = self.rehearse(live.table, seat, what, move, args)
+        return self._ledger.record(live, match, step, action_id, **changes)
+
+    def rehearse(
+        self,
+        table: Table,
+        seat: int | None,
+        what: str,
+        move: Callable[[Match], Step],
+        args: Any = None,
+    ) -> tuple[Match, Step]:
+        """Run `move` on a copy of the match. Nothing is stored but the record of a crash."""
         try:
             with watchdog((table.id, seat, what)):
                 match = working_copy(table)
-                step = move(match)
+                return match, move(match)
         except GameFault as fault:
             self._failures.record(table, what, fault, seat, args)
             raise
-        return self._ledger.record(live, match, step, action_id, **changes)
 
     def _once(
         self,

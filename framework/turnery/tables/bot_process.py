@@ -6,6 +6,8 @@ import pickle
 import random
 import signal
 import sys
+import threading
+import time
 import traceback
 from pathlib import Path
 from typing import Any
@@ -13,6 +15,7 @@ from typing import Any
 from turnery.modules import GameModule, load_module
 
 _LONGEST_REQUEST_SECONDS = 60
+_PARENT_CHECK_SECONDS = 1
 
 
 def answer(request: dict[str, Any], games: dict[str, GameModule]) -> Any:
@@ -24,6 +27,13 @@ def answer(request: dict[str, Any], games: dict[str, GameModule]) -> Any:
     return {"action": move["action"], "args": move["args"]}
 
 
+def end_with(parent: int) -> None:
+    """Stop even in mid-thought once the parent is killed, since nobody else will see to it."""
+    while os.getppid() == parent:
+        time.sleep(_PARENT_CHECK_SECONDS)
+    os._exit(0)
+
+
 def main() -> None:
     """Answer each request on standard input until the parent goes away."""
     answers = os.fdopen(os.dup(1), "w")
@@ -31,20 +41,24 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(5)
+    threading.Thread(target=end_with, args=(int(sys.argv[1]),), daemon=True).start()
     alarm = getattr(signal, "alarm", lambda seconds: None)
     games: dict[str, GameModule] = {}
     while True:
         try:
             request = pickle.load(sys.stdin.buffer)
-        except EOFError:
+        except (EOFError, pickle.UnpicklingError):
             return
-        alarm(_LONGEST_REQUEST_SECONDS)  # ends an endless bot whose parent was killed
+        alarm(_LONGEST_REQUEST_SECONDS)  # for an orphan that is stuck in a call into C
         try:
             reply = json.dumps({"move": answer(request, games)})
         except Exception:
             reply = json.dumps({"error": traceback.format_exc()})
         alarm(0)
-        print(reply, file=answers, flush=True)
+        try:
+            print(reply, file=answers, flush=True)
+        except BrokenPipeError:
+            os._exit(0)  # an orderly exit would try to send the reply again
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Lets games' bots think in other processes, where they cannot hold up any table but their own."""
 
 import json
+import os
 import pickle
 import queue
 import subprocess
@@ -73,7 +74,7 @@ class _Thinker:
 
     def _exchange(self, request: bytes) -> bytes:
         if self._process is None:
-            command = [sys.executable, "-P", str(_SCRIPT)]
+            command = [sys.executable, "-P", str(_SCRIPT), str(os.getpid())]
             self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         requests, answers = self._process.stdin, self._process.stdout
         assert requests and answers

@@ -82,6 +82,16 @@ def test_another_players_move_ends_the_chance():
     assert (match.can_undo(1), match.can_undo(2)) == (False, True)
 
 
+def test_a_reply_that_is_taken_back_does_not_bring_the_chance_back():
+    match = start(scripted(HARMLESS["a public change"], Secrets, undo=True))
+    states = {1: match.state, 2: match.act(1, "go", {}).state}
+    match.act(2, "go", {})
+    match.undo(2, states.get)
+    assert (match.can_undo(1), match.can_undo(2)) == (False, False)
+    with pytest.raises(Refusal):
+        match.undo(1, states.get)
+
+
 def test_several_own_moves_are_undone_in_turn():
     match = start(scripted(HARMLESS["a public change"], Secrets, undo=True), players=1)
     states = {1: match.state, 2: match.act(1, "go", {}).state}

@@ -1,6 +1,6 @@
 """The ways in which a move fails."""
 
-from turnery.engine.text import Message, format_message, to_message
+from turnery.engine.text import Message, _, format_message, to_message
 
 
 class UserError(Exception):
@@ -33,3 +33,19 @@ class StuckError(RulesError):
 
 class GameFault(Exception):
     """A game's code failed and the table is as it was. `__cause__` is the original error."""
+
+
+def no_seat() -> Refusal:
+    return Refusal("spectator", _("You have no seat at this table."))
+
+
+def seat_left() -> Refusal:
+    return Refusal("seat_left", _("You have left this game."))
+
+
+def already_over() -> Refusal:
+    return Refusal("finished", _("This game is over."))
+
+
+def outdated() -> Refusal:
+    return Refusal("stale", _("The table has changed since you chose that move"))

@@ -7,7 +7,16 @@ from typing import Any
 
 from turnery.engine.actions import Action, actions_of
 from turnery.engine.choices import Chance
-from turnery.engine.errors import GameFault, Refusal, RulesError, UserError
+from turnery.engine.errors import (
+    GameFault,
+    Refusal,
+    RulesError,
+    UserError,
+    already_over,
+    no_seat,
+    outdated,
+    seat_left,
+)
 from turnery.engine.game import Game
 from turnery.engine.moves import Move
 from turnery.engine.notify import export, resolve
@@ -183,11 +192,11 @@ class Match:
     def _admit(self, seat: int | None) -> int:
         players = self.position.game.players
         if seat is None or not 1 <= seat <= len(players):
-            raise Refusal("spectator", _("Spectators cannot play"))
+            raise no_seat()
         if self.position.turn.finished:
-            raise Refusal("finished", _("The game is over"))
+            raise already_over()
         if players[seat - 1].zombie:
-            raise Refusal("seat_left", _("You have left this game"))
+            raise seat_left()
         return seat
 
     def act(self, seat: int | None, action: Any, args: Any, prompt: str | None = None) -> Step:
@@ -196,7 +205,7 @@ class Match:
         if seat not in self.position.turn.prompts:
             raise Refusal("not_your_turn", _("It is not your turn"))
         if prompt is not None and prompt != self.prompt(seat):
-            raise Refusal("stale", _("The table has changed since you chose that move"))
+            raise outdated()
         try:
             chosen = self._actions(seat).get(action) if isinstance(action, str) else None
             if chosen is None:
@@ -302,7 +311,9 @@ class Match:
 
         def restore() -> None:
             position = self.position = Position(self.rules, self.setup, earlier)
-            prompts = position.turn.prompts
+            turn, prompts = position.turn, position.turn.prompts
+            if turn.undo and turn.undo[0] != seat:
+                turn.undo = None  # that player has seen the reply, even though it is taken back
             for other, prompt in prompts.items():
                 if now.prompts.get(other) != prompt or other == seat:
                     prompts[other] = self.version + 1

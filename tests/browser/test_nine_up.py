@@ -13,6 +13,10 @@ from turnery_games.nine_up.cards import VALUES
 
 ONE_ROUND, SKIPPABLE, NO_ABILITIES = {"100": 1}, {"101": 2}, {"101": 3}
 
+WATCH_SCORING = """() => new MutationObserver(() => {
+  window.cardsScored ||= document.querySelectorAll(".scored .t-player [class*=card-]").length;
+}).observe(document.body, { childList: true, attributes: true, subtree: true })"""
+
 # A card as a picture, as an attribute or in JSON, however often that was quoted.
 CARD = re.compile(rf"""(?:card-|chip-|(?:face|card)[\\"':= ]+)({"|".join(VALUES)})\b""")
 
@@ -73,9 +77,21 @@ def test_a_round_is_played_and_scored(server, new_page):
     assert_accessible(spectator.page)
 
 
+def test_the_scored_grids_are_shown_before_the_next_deal(server, new_page):
+    table = server.table("nine_up", 2, NO_ABILITIES)
+    for turn in range(16):
+        act(table, "flip", cell=turn // 2 + 1)
+    view = TablePage.open(new_page(), server, table)
+    view.page.evaluate(WATCH_SCORING)
+    view.settle(act(table, "flip", cell=9)["version"])
+    assert view.page.evaluate("cardsScored") == 18
+    expect(view.root.locator(".round b")).to_have_text("Round 2/3")
+    expect(view.root.locator(".t-player .sprite-back")).to_have_count(18)
+
+
 def test_each_ability_is_used_on_a_phone_at_a_table_of_eight(server, new_page):
     table = server.table("nine_up", 8, SKIPPABLE)
-    page = new_page(360, 740, reduced_motion="reduce")
+    page = new_page(360, 740)
     unused = {"swap", "scrap", "use", "plant", "trade"}
     while unused:
         person, picture = table.turn()

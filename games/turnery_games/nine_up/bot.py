@@ -71,7 +71,8 @@ class Outlook:
             case "flip":  # that would give the 10 away
                 return self.gain(self.seat, args["cell"], None)
             case "exchange":
-                return self.swap(**args) - IMPATIENCE * view["turn"] / len(self.grids)
+                turns_each: float = view["turn"] / len(self.grids)
+                return self.swap(**args) - IMPATIENCE * turns_each
             case "draw":
                 return self.draw()
             case "take_discard":

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from turnery.engine.errors import GameFault, Refusal
+from turnery.engine.errors import GameFault, Refusal, already_over
 from turnery.engine.match import Match
 from turnery.engine.text import _
 from turnery.modules import Catalog, GameModule
@@ -19,7 +19,7 @@ from turnery.tables.failures import Failures
 from turnery.tables.ledger import Ledger
 from turnery.tables.loader import read_table
 from turnery.tables.options import choose_options, options_at_start
-from turnery.tables.refusals import already_over, own_seat
+from turnery.tables.refusals import own_seat
 from turnery.tables.speeds import speed_of
 from turnery.tables.table import Table
 from turnery.tables.watchdog import watchdog
@@ -174,7 +174,7 @@ class Lobby:
     def _playable(self, game: object, user: int) -> GameModule:
         module = self._catalog.games.get(game) if isinstance(game, str) else None
         if module is None:
-            raise Refusal("unknown_game", _("There is no such game."))
+            raise Refusal("unknown_game", _("This site has no such game."))
         self._vet(module.name, user)
         return module
 

@@ -2,7 +2,7 @@
 
 import re
 
-from turnery.engine.errors import Refusal
+from turnery.engine.errors import Refusal, already_over, no_seat, seat_left
 from turnery.engine.match import Match
 from turnery.engine.text import _
 from turnery.storage.tables import Seat
@@ -20,10 +20,6 @@ def check_table_id(table_id: object) -> None:
     """What cannot be an id never reaches the database."""
     if not (isinstance(table_id, str) and _TABLE_ID.fullmatch(table_id)):
         raise not_found()
-
-
-def already_over() -> Refusal:
-    return Refusal("finished", _("This game is over."))
 
 
 def check_access(table: Table, user: int | None) -> None:
@@ -51,7 +47,7 @@ def own_seat(table: Table, user: int | None) -> Seat:
         for seat in table.seats:
             if seat.user == user:
                 return seat
-    raise Refusal("spectator", _("You have no seat at this table."))
+    raise no_seat()
 
 
 def playing_seat(table: Table, user: int | None) -> Seat:
@@ -62,7 +58,7 @@ def playing_seat(table: Table, user: int | None) -> Seat:
     if table.status != "playing":
         raise already_over()
     if seat.left:
-        raise Refusal("seat_left", _("You have left this game."))
+        raise seat_left()
     return seat
 
 

@@ -209,3 +209,8 @@ def test_refusals_are_in_the_readers_language(served):
     english, french = (answer.json()["error"]["message"] for answer in answers)
     assert english == "It is not your turn"
     assert french == translator("fr").gettext(english)
+
+
+def test_an_unusable_name_is_a_bad_request(served):
+    answer = served.anonymous().post("/api/guests", {"name": " "})
+    assert (answer.status_code, refusal(answer)) == (400, "bad_name")

@@ -21,7 +21,8 @@ _STATUS = {
     "too_large": 413,
     "internal": 500,
     "unavailable": 503,
-    **dict.fromkeys(("malformed", "unknown_action", "unknown_game", "bad_options"), 400),
+    **dict.fromkeys(("malformed", "unknown_action", "unknown_game"), 400),
+    **dict.fromkeys(("bad_name", "bad_options"), 400),
     **dict.fromkeys(("forbidden", "csrf", "game_removed", "not_host", "spectator"), 403),
     **dict.fromkeys(("rate_limited", "too_many_tables", "too_many_connections"), 429),
 }

@@ -108,12 +108,29 @@ def test_pages_have_no_inline_script_and_keep_names_as_text(site):
 def test_guessing_passwords_is_limited_by_name_and_registering_by_address(tmp_path):
     with open_site(tmp_path, rate_limits=True) as limited:
         name, guesser = limited.member().user.name, limited.visitor()
-        for _ in range(limits.LOGIN_NAME.count):
+        for _ in range(limits.PASSWORD.count):
             assert guesser.submit("/login", name=name.upper(), password="x").status_code == 400
         assert guesser.submit("/login", name=name, password=PASSWORD).status_code == 429
         tries = range(limits.REGISTER.count)
         answers = [guesser.submit("/register", name="", password="").status_code for _ in tries]
         assert answers == [400] * (len(tries) - 1) + [429]
+
+
+def test_one_guesser_cannot_shut_a_member_out_but_many_are_stopped(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "PASSWORD", limits.Rate("password", 2, 300))
+    monkeypatch.setattr(limits, "LOGIN_NAME", limits.Rate("login_name", 4, 300))
+    with open_site(tmp_path, rate_limits=True) as limited:
+        member = limited.member()
+
+        def sign_in(address, password):
+            visitor = limited.visitor()
+            visitor.client.environ_base["REMOTE_ADDR"] = address
+            return visitor.submit("/login", name=member.user.name, password=password).status_code
+
+        assert [sign_in("192.0.2.1", "x") for _ in range(5)] == [400, 400, 429, 429, 429]
+        assert sign_in("192.0.2.2", PASSWORD) == 303
+        assert [sign_in("192.0.2.3", "x"), sign_in("192.0.2.4", "x")] == [400, 429]
+        member.do("/account/password", password=PASSWORD, new=PASSWORD.upper())
 
 
 def test_files_are_fingerprinted_compressed_and_cached_for_ever(site):

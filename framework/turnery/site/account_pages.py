@@ -41,8 +41,7 @@ def sign_in() -> ResponseReturnValue:
         return _go_on() if _is_member() else _form("sign_in")
     name = request.form["name"]
     try:
-        services().limits.check(limits.LOGIN, request.remote_addr)
-        services().limits.check(limits.LOGIN_NAME, name_key(name[:100]))
+        _count_sign_in(name_key(name[:100]))
         user = services().accounts.check_credentials(name[:100], request.form["password"])
     except Refusal as refusal:
         return _form("sign_in", refusal)
@@ -140,8 +139,16 @@ def _is_member() -> bool:
     return user is not None and not user.is_guest
 
 
+def _count_sign_in(name: str) -> None:
+    """In this order, so that one guesser is stopped long before the name's owner is shut out."""
+    check = services().limits.check
+    check(limits.LOGIN, request.remote_addr)
+    check(limits.PASSWORD, f"{request.remote_addr} {name}")
+    check(limits.LOGIN_NAME, name)
+
+
 def _confirm_password(user: User) -> None:
-    services().limits.check(limits.LOGIN_NAME, name_key(user.name))
+    services().limits.check(limits.PASSWORD, user.id)
     services().accounts.confirm_password(user, request.form["password"])
 
 

@@ -41,7 +41,8 @@ class Rate:
 
 
 LOGIN = Rate("login", 60, 300)
-LOGIN_NAME = Rate("login_name", 10, 300)
+PASSWORD = Rate("password", 10, 300)
+LOGIN_NAME = Rate("login_name", 100, 300)
 REGISTER = Rate("register", 60, 3600)
 GUEST = Rate("guest", 120, 60)
 WIKI_EDIT = Rate("wiki_edit", 30, 300)

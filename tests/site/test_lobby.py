@@ -7,8 +7,8 @@ import pytest
 from support.visitors import site, text_of  # noqa: F401
 
 
-def listed(visitor, section):
-    page = visitor.get("/lobby/tables").text
+def listed(visitor, section, **query):
+    page = visitor.get("/lobby/tables", query_string=query).text
     return re.findall(r'id="table-(\w+)"', page.split(f'id="{section}"')[1].split("</section>")[0])
 
 
@@ -51,6 +51,22 @@ def test_my_tables_put_my_turn_first_and_follow_the_game(site):
     assert "Your turn" not in ann.read("/lobby/tables")
     site.act(his, bob, "finish")
     assert listed(ann, "my-tables") == [hers, waiting]
+
+
+def test_long_lists_have_pages_that_stay_live(site, monkeypatch):
+    monkeypatch.setattr("turnery.site.lobby.LISTED_TABLES", 2)
+    ann, bob = site.guest(), site.guest()
+    oldest, older, newer, newest = (ann.create() for _ in range(4))
+    bob.create()
+    assert listed(bob, "open-tables") == [newest, newer]
+    assert 'href="?open=2#open-tables"' in bob.get("/").text
+    assert listed(bob, "open-tables", open=2) == [older, oldest]
+    second = bob.get("/?open=2").text
+    assert 'data-live="/lobby/tables?open=2"' in second
+    assert 'href="?open=1#open-tables"' in second
+    assert "lanterns&amp;open=2" in bob.get("/games/lanterns?open=2").text
+    assert listed(bob, "open-tables", open="x") == [newest, newer]
+    assert listed(bob, "open-tables", open=10**30) == []
 
 
 def test_private_and_closed_tables_keep_out_of_the_lists(site):

@@ -1,6 +1,7 @@
 """The front page and each game's page, where tables are found and made."""
 
 import secrets
+from collections.abc import Callable
 from typing import Any
 
 from flask import Blueprint, redirect, render_template, request
@@ -18,7 +19,7 @@ from turnery.site.services import services
 from turnery.site.table_form import TableForm, usual_player_count
 from turnery.site.table_labels import language_name, option_labels, player_counts
 from turnery.storage.accounts import User
-from turnery.tables import SPEEDS, Table
+from turnery.tables import SPEEDS, Listing, Table
 from turnery.views.translations import translator
 
 blueprint = Blueprint("lobby", __name__)
@@ -27,6 +28,7 @@ for _helper in (language_name, option_labels, player_counts, usual_player_count)
 
 LISTED_TABLES = 20
 NO_CLOCK = 9
+_LAST_PAGE = 1000
 
 
 @blueprint.get("/")
@@ -121,16 +123,37 @@ def _tables(only: GameModule | None) -> dict[str, Any]:
     playable = [module for module in shown if statuses[module.name] != "removed"]
     mine = hall.my_tables(user.id) if user else []
     mine = [table for table in mine if only is None or table.game == only.name]
-    own = {table.id for table in mine}
-    limit = LISTED_TABLES + len(own)
-    waiting = hall.open_tables(games=[module.name for module in playable], limit=limit)
-    running = hall.running_tables(games=[module.name for module in shown], limit=limit)
+    own = [table.id for table in mine]
     return {
         "only": only,
         "modules": services().catalog.games,
         "playable": playable,
         "statuses": statuses,
         "mine": mine,
-        "waiting": [table for table in waiting if table.id not in own][:LISTED_TABLES],
-        "running": [table for table in running if table.id not in own][:LISTED_TABLES],
+        "pages": {name: page for name in ("open", "running") if (page := _page(name)) > 1},
+        "waiting": _listed("open", hall.open_tables, playable, own),
+        "running": _listed("running", hall.running_tables, shown, own),
+    }
+
+
+def _page(name: str) -> int:
+    return min(max(request.args.get(name, 1, type=int), 1), _LAST_PAGE)
+
+
+def _listed(
+    name: str, fetch: Callable[..., list[Listing]], modules: list[GameModule], own: list[str]
+) -> dict[str, Any]:
+    """The page of other people's tables that the query's `name` asks for."""
+    page = _page(name)
+    found = fetch(
+        games=[module.name for module in modules],
+        limit=LISTED_TABLES + 1,
+        offset=(page - 1) * LISTED_TABLES,
+        leave_out=own,
+    )
+    return {
+        "name": name,
+        "tables": found[:LISTED_TABLES],
+        "page": page,
+        "has_more": len(found) > LISTED_TABLES,
     }

@@ -34,6 +34,7 @@ def with_status(
     everything: bool,
     limit: int,
     offset: int,
+    leave_out: Collection[str] = (),
 ) -> list[str]:
     """Open or running tables, newest first: the public ones, or `everything`."""
     query = sa.select(tables.c.id).where(tables.c.status == status)
@@ -41,6 +42,8 @@ def with_status(
         query = query.where(_LISTED_WHILE_OPEN if status == "open" else _OPEN_TO_SPECTATORS)
     if games is not None:
         query = query.where(tables.c.game.in_(list(games)))
+    if leave_out:
+        query = query.where(tables.c.id.not_in(list(leave_out)))
     return list(conn.scalars(page(query.order_by(tables.c.created_at.desc()), limit, offset)))
 
 

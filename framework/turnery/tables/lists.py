@@ -1,13 +1,16 @@
 """Lists of tables, for the lobby and for profiles."""
 
 from collections.abc import Callable, Collection
+from typing import Concatenate, ParamSpec
 
 import sqlalchemy as sa
 
-from turnery.storage import table_lists
 from turnery.storage.database import Database
+from turnery.storage.table_lists import ended_of, unfinished_of, with_status
 from turnery.storage.tables import read_summaries
 from turnery.tables.table import Listing
+
+P = ParamSpec("P")
 
 
 class Lists:
@@ -18,7 +21,7 @@ class Lists:
 
     def my_tables(self, user: int) -> list[Listing]:
         """The user's unfinished tables: where it is their turn, then running, then open ones."""
-        found = self._read(lambda conn: table_lists.unfinished_of(conn, user))
+        found = self._read(unfinished_of, user)
         return sorted(
             (table for table in found if table.ended_at is None),
             key=lambda table: (not table.is_turn_of(user), not table.version, -table.created_at),
@@ -31,9 +34,12 @@ class Lists:
         limit: int = 50,
         offset: int = 0,
         everything: bool = False,
+        leave_out: Collection[str] = (),
     ) -> list[Listing]:
         """Listed tables that wait for players, newest first, of one `game` or of some `games`."""
-        return self._with_status("open", _allowed(game, games), everything, limit, offset)
+        return self._read(
+            with_status, "open", _allowed(game, games), everything, limit, offset, leave_out
+        )
 
     def running_tables(
         self,
@@ -42,9 +48,12 @@ class Lists:
         limit: int = 50,
         offset: int = 0,
         everything: bool = False,
+        leave_out: Collection[str] = (),
     ) -> list[Listing]:
         """Games that anyone may watch, newest first. `everything` adds the rest, for admins."""
-        return self._with_status("playing", _allowed(game, games), everything, limit, offset)
+        return self._read(
+            with_status, "playing", _allowed(game, games), everything, limit, offset, leave_out
+        )
 
     def finished_tables(
         self,
@@ -55,20 +64,17 @@ class Lists:
         offset: int = 0,
     ) -> list[Listing]:
         """The user's finished and abandoned games that `viewer` may see, newest first."""
-        return self._read(
-            lambda conn: table_lists.ended_of(conn, user, game, viewer, limit, offset)
-        )
+        return self._read(ended_of, user, game, viewer, limit, offset)
 
-    def _with_status(
-        self, status: str, games: Collection[str] | None, everything: bool, limit: int, offset: int
+    def _read(
+        self,
+        find: Callable[Concatenate[sa.Connection, P], list[str]],
+        *args: P.args,
+        **kwargs: P.kwargs,
     ) -> list[Listing]:
-        return self._read(
-            lambda conn: table_lists.with_status(conn, status, games, everything, limit, offset)
-        )
-
-    def _read(self, find: Callable[[sa.Connection], list[str]]) -> list[Listing]:
         with self._database.read() as conn:
-            return [Listing.from_summary(summary) for summary in read_summaries(conn, find(conn))]
+            summaries = read_summaries(conn, find(conn, *args, **kwargs))
+        return [Listing.from_summary(summary) for summary in summaries]
 
 
 def _allowed(game: str | None, games: Collection[str] | None) -> Collection[str] | None:

@@ -101,3 +101,20 @@ def test_waiting_moves_share_a_commit_and_a_loser_fails_alone(database):
     assert len(commits) <= 6
     with database.read() as conn:
         assert conn.scalar(sa.select(sa.func.count()).select_from(moves)) == 32
+
+
+def test_a_busy_writer_lets_a_waiting_one_have_its_turn(tmp_path):
+    script = """
+from gevent import monkey, spawn; monkey.patch_all()
+import sys; from turnery.storage.database import Database
+database, turns = Database(sys.argv[1]), []
+def write(name, times):
+    for _ in range(times):
+        with database.write():
+            turns.append(name)
+for greenlet in [spawn(write, "busy", 20), spawn(write, "waiting", 1)]:
+    greenlet.get()
+print(turns.index("waiting"))
+"""
+    command = [sys.executable, "-c", script, f"sqlite:///{tmp_path / 'site.sqlite3'}"]
+    assert subprocess.run(command, capture_output=True, text=True).stdout == "1\n"

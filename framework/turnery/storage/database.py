@@ -39,6 +39,7 @@ class Database:
         self.engine = _sqlite_engine(parsed) if self.is_sqlite else _postgres_engine(parsed)
         # SQLite has one writer, and its own way of waiting would stall every greenlet.
         self._writer = threading.Lock()
+        self._next_writer = threading.Lock()
 
     @classmethod
     def open(cls, data: Path, url: str | None = None) -> "Database":
@@ -76,7 +77,7 @@ class Database:
 
     @contextmanager
     def _sqlite_transaction(self) -> Iterator[sa.Connection]:
-        if not self._writer.acquire(timeout=PATIENCE):
+        if not self._wait_for_turn():
             raise DatabaseUnavailable("the database is busy")
         try:
             with self.engine.begin() as conn:
@@ -89,6 +90,16 @@ class Database:
                         raise failure
         finally:
             self._writer.release()
+
+    def _wait_for_turn(self) -> bool:
+        """With one lock, a busy writer would take it back before any waiting one had woken."""
+        give_up = time.monotonic() + PATIENCE
+        if not self._next_writer.acquire(timeout=PATIENCE):
+            return False
+        try:
+            return self._writer.acquire(timeout=max(0, give_up - time.monotonic()))
+        finally:
+            self._next_writer.release()
 
     @cached_property
     def _disk_thread(self) -> Any:

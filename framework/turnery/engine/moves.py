@@ -25,7 +25,10 @@ class Move:
     def is_legal(self) -> bool:
         if self.reason is not None:
             return False
-        return all(value for value in self.args.values() if isinstance(value, Choice))
+        for value in self.args.values():  # noqa: SIM110 - three times as fast as all()
+            if isinstance(value, Choice) and not value:
+                return False
+        return True
 
     def covers(self, args: dict[str, Any]) -> bool:
         """Whether `args` agree with every argument that this names."""

@@ -109,6 +109,7 @@ def _work(
         _serve_metrics(settings.metrics, number)
     services.hall.open()
     gc.freeze()  # what start-up made is here to stay, so collections need not walk it
+    gc.set_threshold(10_000)  # at the usual 700, collections mostly walk moves that are in flight
     server.start()
     log.info("Serving", extra={"worker": number})
     on_ready()

@@ -70,6 +70,10 @@ _LIVE_LOGINS = (
     .where(or_(logins.c.expires_at.is_(None), logins.c.expires_at > bindparam("now")))
 )
 _LOGIN_BY_HASH = _LIVE_LOGINS.where(logins.c.token_hash == bindparam("hash"))
+_USERS = select(*USER_COLUMNS).where(users.c.id.in_(bindparam("ids", expanding=True)))
+_PREFERENCES = select(preferences.c.preference, preferences.c.value).where(
+    preferences.c.user_id == bindparam("user"), preferences.c.game == bindparam("game")
+)
 
 
 def name_key(name: str) -> str:
@@ -120,7 +124,7 @@ class AccountStore:
         if not wanted:
             return {}
         with self._database.read() as conn:
-            rows = conn.execute(select(*USER_COLUMNS).where(users.c.id.in_(wanted)))
+            rows = conn.execute(_USERS, {"ids": list(wanted)})
             return {row.id: User(*row) for row in rows}
 
     def named(self, name: str) -> User | None:
@@ -202,11 +206,9 @@ class AccountStore:
             return list(conn.scalars(query.returning(logins.c.id)))
 
     def preferences(self, user_id: int, game: str) -> dict[int, int]:
-        query = select(preferences.c.preference, preferences.c.value).where(
-            preferences.c.user_id == user_id, preferences.c.game == game
-        )
         with self._database.read() as conn:
-            return {row.preference: row.value for row in conn.execute(query)}
+            rows = conn.execute(_PREFERENCES, {"user": user_id, "game": game})
+            return {row.preference: row.value for row in rows}
 
     def set_preference(self, user_id: int, game: str, preference: int, value: int) -> None:
         row = {"user_id": user_id, "game": game, "preference": preference, "value": value}

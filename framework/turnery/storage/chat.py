@@ -31,6 +31,12 @@ class ChatLine:
 _LINES = sa.select(
     *chat.c["id", "table_id", "channel", "user_id"], users.c.name, *chat.c["text", "at"]
 ).join_from(chat, users)
+_LAST_LINES = (
+    _LINES.where(chat.c.table_id == sa.bindparam("table_id"), chat.c.id > sa.bindparam("after"))
+    .where(chat.c.channel == sa.bindparam("channel"))
+    .order_by(chat.c.id.desc())
+    .limit(sa.bindparam("limit"))
+)
 
 
 def add_line(
@@ -51,9 +57,9 @@ def read_lines(
     database: Database, table_id: str, channel: str, after: int, limit: int
 ) -> list[ChatLine]:
     """The channel's last lines with an id above `after`, oldest first."""
-    query = _LINES.where(chat.c.table_id == table_id, chat.c.channel == channel, chat.c.id > after)
+    wanted = {"table_id": table_id, "channel": channel, "after": after, "limit": limit}
     with database.read() as conn:
-        rows = conn.execute(query.order_by(chat.c.id.desc()).limit(limit)).all()
+        rows = conn.execute(_LAST_LINES, wanted).all()
     return [_line(row) for row in reversed(rows)]
 
 

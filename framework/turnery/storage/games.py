@@ -10,6 +10,10 @@ from turnery.storage.schema.accounts import users
 from turnery.storage.schema.admin import game_members, game_settings
 from turnery.storage.upsert import upsert
 
+_COLUMNS = {
+    name: select(game_settings.c.game, game_settings.c[name]) for name in ("status", "reloads")
+}
+
 
 class GameStore:
     """Status, people, reload count and statistics' ids, by the game's name."""
@@ -62,8 +66,7 @@ class GameStore:
 
     def _column(self, name: str) -> dict[str, Any]:
         with self._database.read() as conn:
-            rows = conn.execute(select(game_settings.c.game, game_settings.c[name]))
-            return {row[0]: row[1] for row in rows}
+            return {row[0]: row[1] for row in conn.execute(_COLUMNS[name])}
 
     def _write(self, game: str, new: dict[str, Any], changed: dict[str, Any] | None = None) -> None:
         query = self._database.insert(game_settings).values(game=game, **new)

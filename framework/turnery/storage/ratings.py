@@ -1,7 +1,7 @@
 """Each user's standing at each game, and how their rating got there."""
 
 from collections.abc import Collection
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -42,22 +42,29 @@ class RatingPoint(NamedTuple):
 
 _LISTED = standings.join(users)
 _IN_GOOD_STANDING = ~users.c.banned & ~users.c.deleted
+_OF_USERS = standings.select().where(
+    standings.c.game == sa.bindparam("game"),
+    standings.c.user_id.in_(sa.bindparam("users", expanding=True)),
+)
+_UPDATE = standings.update().where(
+    standings.c.user_id == sa.bindparam("whose"), standings.c.game == sa.bindparam("at_game")
+)
 
 
 def read_standings(
     conn: sa.Connection, game: str, user_ids: Collection[int]
 ) -> dict[int, Standing]:
     """A standing for each user, blank for those who are new to the game."""
-    query = standings.select().where(standings.c.game == game, standings.c.user_id.in_(user_ids))
-    found = {row.user_id: Standing(*row) for row in conn.execute(query)}
+    rows = conn.execute(_OF_USERS, {"game": game, "users": list(user_ids)})
+    found = {row.user_id: Standing(*row) for row in rows}
     return {user: found.get(user, Standing(user, game)) for user in user_ids}
 
 
 def write_standing(conn: sa.Connection, standing: Standing) -> None:
     """Only for a transaction that has the game to itself: see `TotalStore.count_table`."""
-    same = (standings.c.user_id == standing.user_id) & (standings.c.game == standing.game)
-    if not conn.execute(standings.update().where(same), asdict(standing)).rowcount:
-        conn.execute(standings.insert(), asdict(standing))
+    same = {"whose": standing.user_id, "at_game": standing.game}
+    if not conn.execute(_UPDATE, vars(standing) | same).rowcount:
+        conn.execute(standings.insert(), vars(standing))
 
 
 def write_change(
@@ -65,7 +72,7 @@ def write_change(
 ) -> None:
     row = {"user_id": after.user_id, "game": after.game, "number": after.rated}
     row |= {"rating": after.rating, "change": change, "table_id": table_id}
-    conn.execute(changes.insert().values(**row, at=at))
+    conn.execute(changes.insert(), row | {"at": at})
 
 
 class RatingStore:

@@ -78,6 +78,13 @@ _SUMMARIES = (
     .where(_WANTED)
     .order_by(tables.c.id, seats.c.seat)
 )
+_PLAYABLE_USER = sa.select(users.c.name, users.c.is_guest).where(
+    users.c.id == sa.bindparam("user"), ~users.c.banned, ~users.c.deleted
+)
+_UPDATE = tables.update().where(
+    tables.c.id == sa.bindparam("table"), tables.c.revision == sa.bindparam("previous")
+)
+_DELETE_SEATS = seats.delete().where(seats.c.table_id == sa.bindparam("table"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,8 +129,7 @@ def read_setup(conn: sa.Connection, table_id: str) -> Any:
 
 def seat_for(conn: sa.Connection, number: int, user: int) -> Seat | None:
     """A new seat for the user, unless their account is gone or banned."""
-    query = sa.select(users.c.name, users.c.is_guest)
-    row = conn.execute(query.where(users.c.id == user, ~users.c.banned, ~users.c.deleted)).first()
+    row = conn.execute(_PLAYABLE_USER, {"user": user}).first()
     return Seat(number, user, row.name, row.is_guest) if row else None
 
 
@@ -135,11 +141,10 @@ def insert_table(conn: sa.Connection, table: TableRow) -> None:
 def update_table(conn: sa.Connection, table: TableRow, setup: Any = None) -> None:
     """Store the table over its previous revision. Raises Conflict if that one is gone."""
     values = _values(table) | ({"setup": setup} if setup else {})
-    del values["id"]
-    previous = (tables.c.id == table.id) & (tables.c.revision == table.revision - 1)
-    if not conn.execute(tables.update().where(previous), values).rowcount:
+    which = {"table": values.pop("id"), "previous": table.revision - 1}
+    if not conn.execute(_UPDATE, values | which).rowcount:
         raise Conflict
-    conn.execute(seats.delete().where(seats.c.table_id == table.id))
+    conn.execute(_DELETE_SEATS, {"table": table.id})
     _insert_seats(conn, table)
 
 

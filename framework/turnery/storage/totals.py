@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 import sqlalchemy as sa
@@ -43,11 +44,21 @@ class TotalStore:
     def __init__(self, database: Database) -> None:
         self._database = database
 
+    @cached_property
+    def _count(self) -> sa.Insert:
+        insert = self._database.insert(game_totals)
+        one_more = {"finished": game_totals.c.finished + 1}
+        return insert.on_conflict_do_update(index_elements=["game"], set_=one_more)
+
+    @cached_property
+    def _add(self) -> sa.Insert:
+        insert = self._database.insert(stat_totals)
+        sums = {name: stat_totals.c[name] + insert.excluded[name] for name in Total._fields}
+        return insert.on_conflict_do_update(index_elements=stat_totals.primary_key, set_=sums)
+
     def count_table(self, conn: sa.Connection, game: str) -> None:
         """Count a finished table. Others of the same game then wait for this transaction."""
-        insert = self._database.insert(game_totals).values(game=game, finished=1)
-        one_more = {"finished": game_totals.c.finished + 1}
-        conn.execute(insert.on_conflict_do_update(index_elements=["game"], set_=one_more))
+        conn.execute(self._count, {"game": game, "finished": 1})
 
     def add(self, conn: sa.Connection, game: str, samples: Iterable[Sample]) -> None:
         values = defaultdict(list)
@@ -58,11 +69,8 @@ class TotalStore:
             | {"samples": len(each), "total": sum(each)}
             for (owner, stat, bucket), each in values.items()
         ]
-        insert = self._database.insert(stat_totals)
-        sums = {name: stat_totals.c[name] + insert.excluded[name] for name in Total._fields}
-        keys = list(stat_totals.primary_key)
         if rows:
-            conn.execute(insert.on_conflict_do_update(index_elements=keys, set_=sums), rows)
+            conn.execute(self._add, rows)
 
     def of(self, game: str, owners: Collection[int]) -> Totals:
         query = stat_totals.select().where(

@@ -4,7 +4,6 @@ The library's own keeps three greenlets and an unbounded queue for each connecti
 a message again for each receiver. This one keeps its handshake, heartbeat and long-polling.
 """
 
-import json
 import time
 from typing import Any
 
@@ -13,11 +12,10 @@ import gevent
 from engineio import packet
 from engineio.exceptions import EngineIOError
 
+from turnery.compact_json import as_utf8
 from turnery.site import metrics
 from turnery.site.limits import MAX_BACKLOG
 from turnery.site.sockets.websocket import WebSocket, is_handshake, text_frame
-
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 
 
 class Event:
@@ -26,7 +24,7 @@ class Event:
     __slots__ = ("compress", "frame", "payload")
 
     def __init__(self, name: str, data: object, compress: bool = False) -> None:
-        self.payload = f'42["{name}",{_encode(data)}]'.encode()
+        self.payload = b"42" + as_utf8([name, data])
         self.frame = text_frame(self.payload)
         self.compress = compress
 
@@ -51,7 +49,7 @@ class Wire(engineio.socket.Socket):  # type: ignore[misc]
 
     def acknowledge(self, number: str, answer: object) -> None:
         """Answer the event that the client gave this number."""
-        self.send(packet.Packet(packet.MESSAGE, f"3{number}[{_encode(answer)}]"))
+        self.send(packet.Packet(packet.MESSAGE, f"3{number}[{as_utf8(answer).decode()}]"))
 
     def drop(self) -> None:
         """End the transport only, which clients take as the cue to reconnect."""

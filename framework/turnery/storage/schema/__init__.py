@@ -7,6 +7,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from turnery.compact_json import as_ascii
+
 metadata = sa.MetaData(
     naming_convention={
         "pk": "pk_%(table_name)s",
@@ -16,9 +18,6 @@ metadata = sa.MetaData(
     }
 )
 
-# ASCII output keeps NUL and lone surrogates, which PostgreSQL refuses, out of the column.
-_encode = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
-
 
 class JsonText(sa.TypeDecorator[Any]):
     """JSON in a text column, so that both databases keep it byte for byte."""
@@ -27,7 +26,7 @@ class JsonText(sa.TypeDecorator[Any]):
     cache_ok = True
 
     def process_bind_param(self, value: Any, dialect: sa.Dialect) -> str | None:
-        return None if value is None else _encode(value)
+        return None if value is None else as_ascii(value)
 
     def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Any:
         return None if value is None else json.loads(value)

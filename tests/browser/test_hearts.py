@@ -57,12 +57,6 @@ def shown_hand(view):
     return [json.loads(mark)[1]["card"] for mark in marks]
 
 
-def prefer(view, preference, value):
-    view.page.get_by_role("button", name="Preferences").click()
-    view.page.locator(f"#preference-{preference}").select_option(str(value))
-    view.page.keyboard.press("Escape")
-
-
 def cards_in(text):
     """The cards that `text` names by code, by picture or in words."""
 
@@ -137,11 +131,11 @@ def test_a_forbidden_card_says_why_and_preferences_apply(server, new_page):
     )
 
     expect(forbidden).not_to_have_css("filter", "none")
-    prefer(mine, 101, 2)
+    mine.prefer(101, 2)
     expect(forbidden).to_have_css("filter", "none")
 
     assert shown_hand(mine) == sorted(hand, key=lambda c: ("CDSH".index(c[1]), RANKS.index(c[0])))
-    prefer(mine, 100, 2)
+    mine.prefer(100, 2)
     for place, card in enumerate(sorted(hand, key=CARDS.index)):
         expect(mine.root.locator(".t-hand .card").nth(place)).to_have_attribute("data-key", card)
 

@@ -38,11 +38,6 @@ class Drawer(TablePage):
         self.page.mouse.move(*end, steps=4)
         self.page.mouse.up()
 
-    def prefer(self, preference, value):
-        self.page.get_by_role("button", name="Preferences").click()
-        self.page.locator(f"#preference-{preference}").select_option(str(value))
-        self.page.keyboard.press("Escape")
-
     def seen(self, item, selector=".preview"):
         """The compartment and the cells that a tile's picture covers on the screen."""
         tile = self.root.locator(f".mine {selector}")

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from support.accessibility import assert_accessible
+from support.recording import record
 from support.server import Server
 from support.table_page import TablePage
 from support.whole_game import click_to_the_end, open_pages
@@ -36,27 +37,6 @@ def act(table, action, **args):
 
 def face(picture, seat, cell):
     return picture["view"]["players"][seat - 1]["grid"][str(cell)]["face"]
-
-
-def prefer(view, preference, value):
-    view.page.get_by_role("button", name="Preferences").click()
-    view.page.locator(f"#preference-{preference}").select_option(str(value))
-    view.page.keyboard.press("Escape")
-
-
-def record(page):
-    """Gives a function that reads all that the page has received, bar the constant files."""
-    texts, responses = [], []
-    page.on("websocket", lambda link: link.on("framereceived", lambda text: texts.append(text)))
-    page.on("response", lambda response: responses.append(response))
-
-    def read():
-        while responses:
-            if not re.search("/(static|assets)/", (response := responses.pop()).url):
-                texts.append(response.text())
-        return "\n".join(texts)
-
-    return read
 
 
 def test_a_round_is_played_and_scored(server, new_page):
@@ -119,13 +99,13 @@ def test_preferences_hide_peeks_and_points(server, new_page):
     view = TablePage.open(new_page(), server, table, person)
     peeked = view.root.locator(".peek [class*=sprite-chip]")
     expect(peeked).to_be_visible()
-    prefer(view, 100, 2)
+    view.prefer(100, 2)
     expect(peeked).to_be_hidden()
     view.marked("flip", cell=1).hover()
     expect(peeked).to_be_visible()
 
     expect(view.root.locator(".points")).to_have_text(["0", "0"])
-    prefer(view, 101, 2)
+    view.prefer(101, 2)
     expect(view.root.locator(".points")).to_have_count(0)
 
 

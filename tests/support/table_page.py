@@ -117,6 +117,12 @@ class TablePage:
         quoted = json.dumps(value, ensure_ascii=False)
         return self.root.locator(f"[data-mark-{'-'.join([action, *args])}={quoted}]")
 
+    def prefer(self, preference, value):
+        """Sets one of the game's preferences, by id."""
+        self.page.get_by_role("button", name="Preferences").click()
+        self.page.locator(f"#preference-{preference}").select_option(str(value))
+        self.page.keyboard.press("Escape")
+
     def play(self, move, keyboard=False):
         """Makes a legal {"action", "args"} move by mouse or by keys alone. Gives the version."""
         before = self.settle().version

@@ -48,9 +48,10 @@ function holdHeight(bar) {
   let width = 0;
   new ResizeObserver(() =>
     requestAnimationFrame(() => {
-      if (bar.offsetWidth !== width) bar.style.minHeight = "";
+      if (bar.offsetWidth !== width) bar.style.removeProperty("--held");
       width = bar.offsetWidth;
-      bar.style.minHeight = `${Math.min(bar.getBoundingClientRect().height, TALLEST_HELD)}px`;
+      const { height } = bar.getBoundingClientRect();
+      bar.style.setProperty("--held", `${Math.min(height, TALLEST_HELD)}px`);
     }),
   ).observe(bar);
 }

@@ -12,6 +12,4 @@ class Side:
     lineup: str = ""  # the last one revealed
     standing: str = ""  # that line-up after its clash
     owed: str = ""  # rested toys that must play next
-    calls: list[int] = field(
-        default_factory=list
-    )  # cats just attracted or picked, still in the row
+    calls: list[int] = field(default_factory=list)  # cats in the row, just attracted or picked

@@ -51,11 +51,6 @@ class Parlour(TablePage):
         keys = self.root.locator(f".cat.{kind}").evaluate_all("all => all.map(c => c.dataset.key)")
         return [int(key.removeprefix("cat-")) for key in keys]
 
-    def prefer(self, preference, value):
-        self.page.get_by_role("button", name="Preferences").click()
-        self.page.locator(f"#preference-{preference}").select_option(str(value))
-        self.page.keyboard.press("Escape")
-
 
 def confirm(person, table, lineup):
     return person.act(table.id, {"action": "confirm", "args": {"lineup": lineup}})

@@ -4,12 +4,15 @@ import re
 import sqlite3
 from contextlib import closing
 
+import pytest
 from playwright.sync_api import expect
 
 from support.accessibility import assert_accessible
 from support.page_site import GAMES, act
 from support.server import Server
 from support.table_page import TablePage
+
+NORMAL, NO_CLOCK = 1, 9
 
 LISTEN = """
   window.heard = [];
@@ -116,15 +119,16 @@ def test_abandoning_takes_everyone(ann, look, table):
     assert ann.buttons == []
 
 
-def test_a_late_player_can_be_replaced(tmp_path, new_page):
+@pytest.mark.parametrize(("speed", "seconds"), [(NORMAL, 1000), (NO_CLOCK, 8 * 86_400)])
+def test_a_late_player_can_be_replaced(tmp_path, new_page, speed, seconds):
     with Server(tmp_path, games=[GAMES]) as server:
-        table = server.table("easel")
+        table = server.table("easel", options={"200": speed})
         server.stop()
         with closing(sqlite3.connect(server.data / "turnery.sqlite3")) as database, database:
-            database.execute("UPDATE site SET uptime = uptime + 1000")
+            database.execute("UPDATE site SET uptime = uptime + ?", [seconds])
         bob = TablePage.open(new_page(), server.start(), table, table.players[1])
         late = bob.page.locator(".t-panel[data-seat='1']")
-        expect(late.get_by_role("timer")).to_contain_text("−")
+        expect(late.get_by_role("timer")).to_contain_text(["−"] if speed == NORMAL else [])
         late.get_by_role("button", name="Replace with a stand-in").click()
         bob.page.get_by_role("button", name="Yes").click()
         expect(late.get_by_text("Stand-in", exact=True)).to_be_visible()

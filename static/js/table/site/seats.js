@@ -8,6 +8,8 @@ export function enableSeats(root, transport, { seat: mine, words }, command) {
   let table = null;
   let online = [];
   let clocks = null;
+  /** Without a clock, only the server knows who is late. That holds until the next move. */
+  let late = [];
 
   for (const panel of root.querySelectorAll(".t-panel")) {
     const seat = Number(panel.dataset.seat);
@@ -59,7 +61,8 @@ export function enableSeats(root, transport, { seat: mine, words }, command) {
       if (!clock.hidden) clock.textContent = formatTime(left, words);
       clock.classList.toggle("is-running", Boolean(running));
       clock.classList.toggle("is-late", left < 0);
-      replace.hidden = clock.hidden || !(running && left < 0 && seat !== mine && amPlaying());
+      const isLate = late.includes(seat) || (!clock.hidden && running && left < 0);
+      replace.hidden = !isLate || seat === mine || !amPlaying();
     }
   }
 
@@ -77,12 +80,16 @@ export function enableSeats(root, transport, { seat: mine, words }, command) {
 
   transport.on("table", (summary) => {
     table = summary;
+    late = table.late;
     root.classList.toggle("has-rematch", Boolean(table.rematch));
     setClocks(table.status === "playing" ? table.clocks : null);
     showPresence();
     showVote();
   });
-  transport.on("update", (update) => setClocks(update.clocks));
+  transport.on("update", (update) => {
+    if (!update.full) late = [];
+    setClocks(update.clocks);
+  });
   transport.on("presence", ({ online: seats, spectators, watching }) => {
     online = seats;
     showPresence();

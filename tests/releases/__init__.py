@@ -1,0 +1,1 @@
+"""Sites stored by earlier releases, one numbered folder each, which every later one must open."""

@@ -1,0 +1,64 @@
+"""A stored site's folder: its database, what it must say, and one exported table."""
+
+import json
+import lzma
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+from turnery.storage.database import SQLITE_FILE
+
+HERE = Path(__file__).parent
+DUMP, CONTENTS, RECORD = "site.sql.xz", "contents.json", "record.json"
+_LASTING = ("game", "status", "version", "seats", "options", "active", "result", "end_reason")
+
+
+def folders():
+    """Oldest first."""
+    return sorted((file.parent for file in HERE.glob(f"*/{DUMP}")), key=lambda f: int(f.name))
+
+
+def save(data, folder, contents):
+    with closing(sqlite3.connect(data / SQLITE_FILE)) as database:
+        dump = "\n".join(database.iterdump())
+    (folder / DUMP).write_bytes(lzma.compress(dump.encode()))
+    (folder / CONTENTS).write_text(json.dumps(contents) + "\n", encoding="utf-8")
+
+
+def restore(folder, data):
+    """Makes a data folder as that release left it, and gives the site's contents."""
+    data.mkdir()
+    with closing(sqlite3.connect(data / SQLITE_FILE)) as database, database:
+        database.executescript(lzma.decompress((folder / DUMP).read_bytes()).decode())
+        # Running tables age only while the site serves, but an open one expires by the calendar.
+        database.execute("UPDATE tables SET created_at = ? WHERE status = 'open'", [time.time()])
+    return json.loads((folder / CONTENTS).read_text(encoding="utf-8"))
+
+
+def essentials(client, table):
+    """What no release may change about a table, unlike its view or its wording."""
+    picture = client.picture(table)
+    seen = {key: picture.get(key) for key in _LASTING}
+    seen["seats"] = [[seat["user"], seat["left"]] for seat in picture["seats"]]
+    seen["scores"] = picture["view"] and [player["score"] for player in picture["view"]["players"]]
+    seen["log_lines"] = len(picture["log"])
+    lines = client.get(f"/api/tables/{table}/chat").json()["lines"]
+    seen["chat"] = [[line["name"], line["text"]] for line in lines]
+    if statistics := picture.get("statistics"):
+        seen["statistics"] = {
+            f"{scope} {stat['key']}": stat["value"]
+            for scope, stats in {"table": statistics["table"], **statistics["players"]}.items()
+            for stat in stats
+        }
+    return seen
+
+
+def turnery(*arguments):
+    """Runs a command, and gives what it printed."""
+    command = [sys.executable, "-m", "turnery", *map(str, arguments)]
+    ended = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert ended.returncode == 0, ended.stdout + ended.stderr
+    return ended.stdout

@@ -53,6 +53,8 @@ def test_playing_stepping_and_keeping_positions(page, game, tmp_path):
     press(page, "To the end")
     expect(seat(page, 1).locator(".t-result")).to_be_visible()
     expect(page.locator(".s-state.is-current")).to_contain_text("GameEnd")
+    edit(game / "stats.json", "Best gem taken", "Finest stone")
+    expect(seat(page, 1).locator(".t-statistics")).to_contain_text("Finest stone")
     page.get_by_role("slider").fill("4")
     expect_step(page, 4)
     expect(seat(page, 1).locator(".t-result")).to_have_count(0)
@@ -106,8 +108,11 @@ def test_saved_files_show_in_the_same_position(page, game):
         )
         expect(seat(page, 1).locator(".t-board")).to_have_attribute("title", word)
     expect_step(page, 11)
+    page.get_by_label("Enlarge Player 1").check()
     seat(page, 1).locator(".is-live").click()
     expect_step(page, 12)
+    page.get_by_label("Data of Player 2").check()
+    expect(page.get_by_label("What Player 2 gets").get_by_text('"index": 0')).to_be_visible()
 
 
 def test_a_faulty_script_shows_its_line(game, browser):

@@ -58,7 +58,7 @@ class Studio:
     def get(self, path, **options):
         return requests.get(self.url + path, timeout=120, **options)
 
-    def order(self, name, **body):
+    def order(self, name, /, **body):
         return requests.post(f"{self.url}/orders/{name}", json=body, timeout=120).json()
 
     def snapshot(self):

@@ -38,7 +38,8 @@ addEventListener("message", ({ source, origin, data }) => {
   setAttribute(page, "data-theme", data.theme === "system" ? null : data.theme);
   restyle(data.stylesheet);
   if (!data.update) return;
-  if (data.update.full) root.querySelector(".t-ending").replaceChildren();
+  // The table fetches its end screen only once, and here a finished game can change.
+  if (data.update.full) root.querySelectorAll(".t-ending > *, .t-statistics").forEach((part) => part.remove());
   // A refusal is out of date once the files or the position have changed.
   if (data.loads !== loads || data.update.version !== table.version) table.tell(null);
   loads = data.loads;

@@ -140,7 +140,7 @@ def test_debug_actions_take_arguments_and_may_return_a_state(desk):
 def test_the_full_state_has_the_secrets_that_views_lack(desk):
     top = json.dumps(desk.position["game"]["pile"][0])
     views, _, full_state = desk.text.partition("Full state")
-    assert f"pile secret [19] 0 {top}" in full_state
+    assert f"pile secret 19 items 0 {top}" in full_state
     assert top not in views
     assert views.count('pile {"count": 19, "cards": null}') == 3
 

@@ -16,6 +16,8 @@ from turnery.studio.check.source import Source
 
 START = ""
 _AUTOMATIC = ("on_entering_state", "on_all_done", "initial_private")
+_Transition = tuple[tuple[str, ...], str, str]
+"""The states that a mover was in, the one that the move led to, and its action."""
 
 
 @dataclass(frozen=True)
@@ -37,8 +39,9 @@ def written_edges(source: Source) -> list[Edge]:
     rules, reader = source.module.rules, _Reader(source)
     first = reader.returned(rules.game.setup_new_game, rules.game)
     edges = [Edge(START, target, "setup_new_game") for target in first]
-    for name, state in rules.states.items():
-        members = {action.name: action.method for action in actions_of(state).values()}
+    states: dict[str, type] = rules.states
+    for name, state in states.items():
+        members: dict[str, Any] = {key: action.method for key, action in actions_of(state).items()}
         members |= {member: getattr(state, member, None) for member in _AUTOMATIC}
         for cause, member in members.items():
             edges += [Edge(name, target, cause) for target in reader.returned(member, state)]
@@ -47,19 +50,18 @@ def written_edges(source: Source) -> list[Edge]:
 
 def observed_edges(written: Sequence[Edge], steps: Sequence[Step]) -> list[Edge]:
     """The transitions in `steps` that no path of `written` explains."""
-    seen = {((START,), steps[0].state["state"], "setup_new_game"): None}
+    seen: list[_Transition] = [((START,), steps[0].state["state"], "setup_new_game")]
     for before, after in pairwise(steps):
         if after.kind in ("act", "stand_in") and (transition := _transition(before, after)):
-            seen[transition] = None
+            seen.append(transition)
     return [
         Edge(sources[0], target, cause, observed=True)
-        for sources, target, cause in seen
+        for sources, target, cause in dict.fromkeys(seen)
         if target not in _reachable(written, sources, cause)
     ]
 
 
-def _transition(before: Step, after: Step) -> tuple[tuple[str, ...], str, str] | None:
-    """The states that the mover was in, the one that the move led to, and its action."""
+def _transition(before: Step, after: Step) -> _Transition | None:
     shared, was_private = before.state["state"], dict(before.state.get("private", ()))
     target = after.state["state"]
     if target == shared:
@@ -85,7 +87,7 @@ class _Reader:
     def __init__(self, source: Source) -> None:
         self._rules = source.module.rules
         self._functions = {
-            (path, min(each.lineno for each in (node, *node.decorator_list))): node
+            (path, (node.decorator_list or [node])[0].lineno): node
             for path, nodes in source.python.items()
             for node in nodes
             if isinstance(node, ast.FunctionDef)

@@ -48,7 +48,8 @@ def from_error(
     else:
         detail = original.msg if isinstance(original, SyntaxError) else original
         cause = f"{type(original).__name__}: {detail}"
-        where = where or (source and source.place_named(str(original), str(error).split(":")[0]))
+        if source and not where:
+            where = source.place_named(str(original), state=str(error).partition(":")[0])
     if not where:
         return Problem(title, cause, trace=trace)
     return from_text(title, f"{where}: {cause}", folder, trace)

@@ -24,8 +24,8 @@ log = logging.getLogger(__name__)
 
 HOST, USUAL_PORT = "127.0.0.1", 8100
 # No suffix is a folder, which may be moved with all that is in it.
-_WATCHED = {"", ".py", ".html", ".css", ".js", ".json", ".jsonc", ".po", *PICTURE_TYPES}
-_UNWATCHED = {"tests", "build", "dist", "data", "node_modules", "__pycache__"}
+_WATCHED = {"", ".py", ".html", ".css", ".js", ".json", ".jsonc", ".csv", ".po", *PICTURE_TYPES}
+_UNWATCHED = {"tests", "build", "dist", "node_modules", "__pycache__"}
 
 
 class _Jobs:

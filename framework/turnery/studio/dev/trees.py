@@ -43,7 +43,7 @@ def _branch(key: str, value: Any, before: Any) -> Branch:
     is_flat_list = isinstance(value, list) and not any(map(_parts, value))
     if len(text) <= _LONGEST_LINE or not parts or is_flat_list:
         return Branch(key, text, value != before)
-    size = f"[{len(parts)}]" if isinstance(value, list) else f"{{{len(parts)}}}"
+    size = f"{len(parts)} item{'s' * (len(parts) != 1)}"
     return Branch(key, size, value != before, branches_of(value, before))
 
 
@@ -54,7 +54,7 @@ def full_state(match: Match, before: Match) -> list[Branch]:
         Branch(name, "", data != earlier[name], branches_of(data, earlier[name]))
         for name, data in now.items()
     ]
-    owners = [match.rules.game, *[match.rules.player] * match.setup.players]
+    owners: list[type] = [match.rules.game, *[match.rules.player] * match.setup.players]
     for section, owner in zip(sections, owners, strict=False):
         audiences = {each.name: each.audience.value.lower() for each in layout_of(owner).fields}
         for branch in section.branches:

@@ -76,7 +76,7 @@ class Workbench:
             return self._changed.wait_for(lambda: self.revision != revision, seconds)
 
     def explain(self, title: str, error: BaseException) -> Problem:
-        return from_error(title, error, self.folder, self.game and self.game.source)
+        return from_error(title, error, self.folder, self.game.source if self.game else None)
 
     @contextmanager
     def changing(self, failure: str) -> Iterator[None]:

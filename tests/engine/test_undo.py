@@ -1,7 +1,18 @@
 import pytest
 
 from support.matches import log_of, reloaded, scripted, start
-from turnery import Deck, Game, GameEnd, Piece, Player, Private, Public
+from turnery import (
+    ActivePlayerState,
+    Deck,
+    Game,
+    GameEnd,
+    Piece,
+    Player,
+    Private,
+    Public,
+    move,
+    private,
+)
 from turnery.engine.errors import Refusal
 
 
@@ -15,6 +26,11 @@ class Secrets(Game[Holder]):
     code: str = "swordfish"
     shown: Public[list[str]]
     row: Public[list[Piece[str]]]
+    letters_told: Public[int] = 0
+
+    @property
+    def hint(self) -> Public[str]:
+        return self.code[: self.letters_told]
 
     def arrange(self):
         self.pile = Deck(["pile-a", "pile-b"])
@@ -40,6 +56,8 @@ FINAL = {
     "giving a card": lambda game, me: me.hand.move_all(game.players[1].hand),
     "naming a card": lambda game, me: game.notify.all("boast", card=me.hand[0]),
     "a peek": lambda game, me: game.row[0].show_to(me),
+    "a guess at a piece": lambda game, me: setattr(me, "score", int(game.row[0].face == "row-b")),
+    "a property that tells more": lambda game, me: setattr(game, "letters_told", 1),
     "turning a piece up": lambda game, me: setattr(game.row[0], "face_up", True),
     "a savepoint": lambda game, me: game.undo_savepoint(),
     "the end": lambda game, me: GameEnd,
@@ -67,6 +85,34 @@ def test_the_engine_vetoes(script):
     assert not match.can_undo(1)
     with pytest.raises(Refusal):
         match.undo(1, None)
+
+
+@pytest.mark.parametrize(
+    ("shown", "may_undo"),
+    [
+        (lambda game: len(game.pile), True),
+        (lambda game: private(game.players[0].hand[0], game.players[0]), True),
+        (lambda game: private(game.pile[0], game.players[0]), False),
+        (lambda game: game.row[0].face, False),
+        (lambda game: game.players[0].hand[0], False),
+    ],
+)
+def test_what_the_next_states_arguments_show_counts_too(shown, may_undo):
+    game = scripted(lambda game, me: Look, Secrets, undo=True)
+
+    class Look(ActivePlayerState[game]):
+        def get_args(self):
+            return {"shown": shown(self.game)}
+
+        def possible_moves(self, player):
+            yield move(self.act_done)
+
+        def act_done(self, player):
+            return GameEnd
+
+    match = start(game)
+    match.act(1, "go", {})
+    assert match.can_undo(1) == may_undo
 
 
 def test_undo_is_opt_in():

@@ -43,3 +43,5 @@ def test_s13_no_undo_once_the_opponent_has_replied(each_site):
     bob.act(table.id)
     assert refusal(ann.post(f"{table.api}/undo")) == "no_undo"
     assert table.picture()["version"] == 3
+    bob.ok(f"{table.api}/undo")
+    assert refusal(ann.post(f"{table.api}/undo")) == "no_undo"

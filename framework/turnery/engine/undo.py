@@ -3,6 +3,7 @@
 It errs on the safe side. An action that so much as reads what its player cannot see is final.
 """
 
+import dataclasses
 from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -11,7 +12,8 @@ from typing import Any
 from turnery.engine.deck import Deck
 from turnery.engine.fields import layout_of
 from turnery.engine.marks import Audience
-from turnery.engine.notify import visible
+from turnery.engine.notify import PLAIN, visible
+from turnery.engine.piece import Piece
 from turnery.engine.player import Player
 from turnery.engine.position import Position
 from turnery.engine.visibility import Sight
@@ -61,6 +63,32 @@ class _Alarm:
 _WatchedDeck = _watched_deck(_Alarm.trip)
 
 
+class _WatchedPiece(Piece[Any]):
+    __slots__ = ()
+
+    def __getattribute__(self, name: str) -> Any:
+        if name == "face":
+            _Alarm.trip()
+        return super().__getattribute__(name)
+
+
+def _pieces_in(value: Any) -> Iterator[Piece[Any]]:
+    if type(value) is Piece:
+        yield value
+    elif isinstance(value, dict):
+        yield from _pieces_in([*value.values()])
+    elif isinstance(value, list | tuple | set | frozenset):
+        for item in value:
+            if type(item) not in PLAIN:
+                yield from _pieces_in(item)
+    elif dataclasses.is_dataclass(value):
+        yield from _pieces_in([getattr(value, field.name) for field in dataclasses.fields(value)])
+
+
+def _field_values(holder: Any) -> list[Any]:
+    return [vars(holder)[field.name] for field in layout_of(type(holder)).fields]
+
+
 @cache
 def _watched_class(kind: type, names: tuple[str, ...]) -> type:
     return type(kind.__name__, (kind,), {name: _Tripwire(name, _Alarm.trip) for name in names})
@@ -100,7 +128,10 @@ class SecretWatch:
     """Watches one action. Use it as a context, then ask `revealed`."""
 
     def __init__(self, position: Position, actor: Player) -> None:
+        self._position = position
         self._game = position.game
+        self._holders: tuple[Any, ...] = (self._game, *self._game.players)
+        self._properties = [layout_of(type(holder)).properties for holder in self._holders]
         self._actor = actor
         self._seats: list[int | None] = [None, *(player.seat for player in self._game.players)]
         self._before = self._fields_by_viewer()
@@ -108,18 +139,27 @@ class SecretWatch:
         self._own_secrets = set(_leaves([Sight(actor.seat).of(vars(actor)[n]) for n in own]))
         self._disguised: list[tuple[Any, type]] = []
         self._reads = 0
+        self._secret_properties: list[tuple[int, str]] = []
+        self._secret_args: set[int | None] = set()
+
+    def _args(self, seat: int | None) -> Any:
+        return Sight(seat).of(self._position.state_args(seat), open_decks=False)
 
     def _fields_by_viewer(self) -> dict[int | None, list[Any]]:
+        """What each viewer gets of the game, of each player and, last, of the state's arguments."""
         return {
             seat: [
-                Sight(seat).of_fields(holder, getattr(holder, "seat", 0) == seat)
-                for holder in (self._game, *self._game.players)
+                *(Sight(seat).of_fields(h, getattr(h, "seat", 0) == seat) for h in self._holders),
+                self._args(seat),
             ]
             for seat in self._seats
         }
 
     def __enter__(self) -> None:
-        for holder in (self._game, *self._game.players):
+        for piece in {*_pieces_in([_field_values(holder) for holder in self._holders])}:
+            if not (piece.face_up or self._actor.seat in piece.known_to):
+                self._disguise(piece, _WatchedPiece)
+        for holder in self._holders:
             names = []
             for field in layout_of(type(holder)).hidden:
                 value = vars(holder)[field.name]
@@ -130,17 +170,36 @@ class SecretWatch:
                 else:
                     names.append(field.name)
             if names:
-                self._disguise(holder, _watched_class(type(holder), tuple(names)))
+                kind: type = type(holder)
+                self._disguise(holder, _watched_class(kind, tuple(names)))
         self._reads = _Alarm.reads
 
     def _disguise(self, target: Any, kind: type) -> None:
         self._disguised.append((target, type(target)))
         target.__class__ = kind
 
-    def __exit__(self, *error: object) -> None:
+    def __exit__(self, failure: object, *details: object) -> None:
         self._reads = _Alarm.reads - self._reads
-        for target, kind in self._disguised:
-            target.__class__ = kind
+        try:
+            if not (failure or self._reads):
+                self._note_what_is_derived_from_secrets()
+        finally:
+            for target, kind in self._disguised:
+                target.__class__ = kind
+
+    def _note_what_is_derived_from_secrets(self) -> None:
+        """Properties and state arguments are worked out after the action, but show its effects."""
+        for index, holder in enumerate(self._holders):
+            for name in self._properties[index]:
+                reads = _Alarm.reads
+                Sight(None).of(getattr(holder, name))
+                if _Alarm.reads > reads:
+                    self._secret_properties.append((index, name))
+        for seat in self._seats:
+            reads = _Alarm.reads
+            self._args(seat)
+            if _Alarm.reads > reads:
+                self._secret_args.add(seat)
 
     def revealed(self) -> bool:
         """Whether any viewer may have learned something hidden."""
@@ -149,6 +208,12 @@ class SecretWatch:
             return True
         for seat, after in self._fields_by_viewer().items():
             before = self._before[seat]
+            if any(
+                after[i].get(name) != before[i].get(name) for i, name in self._secret_properties
+            ):
+                return True
+            if seat in self._secret_args and after[-1] != before[-1]:
+                return True
             if set(_known_pieces(after)) - set(_known_pieces(before)):
                 return True
             if seat != self._actor.seat:

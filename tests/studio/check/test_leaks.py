@@ -180,8 +180,7 @@ def test_what_is_shown_legitimately_is_no_leak(findings_in, name):
 
 
 def test_a_peek_that_can_be_undone_is_found(finds):
-    peek = (
-        'self.notify.player(player, "peek", face=reveal([tile.face for tile in self.game.tiles]))'
-    )
+    # Through `vars`, because the engine vetoes undo after an ordinary read.
+    peek = 'self.notify.player(player, "peek", omen=reveal(vars(self.game)["omen"]))'
     edits = after("self.game.cheers += 1\n", peek)
     finds(edits, "undo", "@action", "can be undone, though it shows a secret")

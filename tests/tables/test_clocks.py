@@ -57,6 +57,16 @@ def test_a_turn_based_clock_is_refilled_by_your_own_move_only():
     assert after(turn, 2000, 1, (1,), {}, 10).time_left[0] == DAY
 
 
+def test_a_move_and_its_undo_win_no_time_on_a_turn_based_clock():
+    moved = after(opening(10), 1000 + DAY - 60, 1, (2,), {}, 10)
+    assert moved.clock(1, moved.since, SPEEDS[10])["remaining"] == DAY
+    undone = after(moved, moved.since + 500, 1, (1,), {}, 10, "undo")
+    assert undone.clock(1, undone.since, SPEEDS[10])["remaining"] == 60
+    moved_again = after(undone, undone.since + 1, 1, (2,), {}, 10)
+    replied = after(moved_again, moved_again.since + 1, 2, (1,), {}, 10)
+    assert (moved_again.time_left[1], replied.time_left[0]) == (DAY, DAY)
+
+
 def test_without_clocks_a_player_is_late_after_a_week():
     turn = opening(9)
     assert turn.clock(1, 6 * DAY, SPEEDS[9]) == {

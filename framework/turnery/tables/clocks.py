@@ -52,9 +52,10 @@ class Turn(NamedTuple):
                 extra = getattr(info, speed.bonus) if seconds is None else seconds
                 # A debt is forgiven, or one long pause would leave a player late for good.
                 left[seat - 1] = min(max(left[seat - 1], 0) + extra, speed.allowance)
-        elif speed.allowance:
-            for seat in self.active:
-                if seat == mover or seat not in active:
+        elif speed.allowance and step.kind != "undo":
+            # Filled as a decision begins, so that a move and its undo win no time.
+            for seat in active:
+                if seat == mover or seat not in self.active:
                     left[seat - 1] = speed.allowance
         return Turn(now, active, left, thought, decisions)
 
@@ -62,8 +63,11 @@ class Turn(NamedTuple):
         """What the seat's clock shows."""
         running = seat in self.active
         spent = max(0.0, now - self.since) if running else 0.0
+        remaining: float | None
         if speed.allowance is None:
             remaining, late = None, spent > LATE_WITHOUT_CLOCK
+        elif not (running or speed.real_time):
+            remaining, late = speed.allowance, False
         else:
             remaining = round(self.time_left[seat - 1] - spent, 1)
             late = running and remaining <= 0

@@ -103,6 +103,7 @@ def test_a_rematch_waits_for_the_other_player_and_then_begins(club, new_page):
         browser.goto(table.url)
     press(page, "Rematch")
     expect(page.get_by_text("Waiting for 1 more player")).to_be_visible()
+    expect(page.locator(".title-head")).to_contain_text("Rematch")
     press(other, "Rematch")
     at_the_game(page)
     expect(other).to_have_url(page.url)

@@ -119,8 +119,7 @@ class Action:
             raise RulesError(f"a move for {self.method.__qualname__}, {name}: {error}") from None
 
 
-@cache
-def actions_of(state: type) -> dict[str, Action]:
+def _read_actions(state: type) -> dict[str, Action]:
     """A state's actions by name, in the order in which they are written."""
     names = [name for parent in reversed(state.__mro__) for name in vars(parent)]
     return {
@@ -128,3 +127,6 @@ def actions_of(state: type) -> dict[str, Action]:
         for name in names
         if name.startswith(ACTION_PREFIX)
     }
+
+
+actions_of: Callable[[type], dict[str, Action]] = cache(_read_actions)

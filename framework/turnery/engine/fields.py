@@ -1,7 +1,7 @@
 """The declared fields of a game or player class, and how an instance is saved and loaded."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, ClassVar, get_args, get_origin, get_type_hints
@@ -67,7 +67,7 @@ class Layout:
             raise RulesError(f"{self.kind.__name__}.{name}: {error}") from None
 
     def _marked_properties(self) -> dict[str, Audience]:
-        marked = {}
+        marked: dict[str, Audience] = {}
         for name in dir(self.kind):
             member = getattr(self.kind, name, None)
             if isinstance(member, property):
@@ -127,6 +127,4 @@ class Layout:
             )
 
 
-@cache
-def layout_of(kind: type) -> Layout:
-    return Layout(kind)
+layout_of: Callable[[type], Layout] = cache(Layout)

@@ -33,7 +33,8 @@ def _worth(move: dict[str, Any], grid: Grid, drawn: int) -> float:
         return _promise(grid) + WORTH_OF_A_DRAW
     if move["action"] == "discard":
         return _promise(grid)
-    cell, number = CELLS.index(move["args"]["cell"]), move["args"].get("number", drawn)
+    cell = CELLS.index(move["args"]["cell"])
+    number: int = move["args"].get("number", drawn)
     if move["action"] == "place_start":
         return -abs(number - 3 - 5 * DIAGONAL.index(cell))
     return _promise([*grid[:cell], number, *grid[cell + 1 :]])

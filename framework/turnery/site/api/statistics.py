@@ -25,7 +25,7 @@ def statistics(services: Services, table: Table, caller: Caller) -> Body:
             if sees_limited or not stat.limited:
                 value = _KINDS[stat.type](values[stat.id]) if stat.id in values else None
                 entry = {"id": stat.id, "key": stat.key, "name": words.gettext(stat.name)}
-                if value in stat.labels:
+                if value is not None and value in stat.labels:
                     entry["label"] = words.gettext(stat.labels[value])
                 shown.append({**entry, "value": value})
         return shown

@@ -206,9 +206,9 @@ class Gateway:
 
     def _recheck_logins(self) -> None:
         """Catches what no message told of: expiry, a command-line reset, a Redis outage."""
-        visitors = [visitor for visitor in self._visitors.values() if visitor.login]
+        visitors = [(each, each.login) for each in self._visitors.values() if each.login]
         for start in range(0, len(visitors), _LOGINS_PER_QUERY):
-            batch = {visitor: visitor.login for visitor in visitors[start:][:_LOGINS_PER_QUERY]}
+            batch = dict(visitors[start:][:_LOGINS_PER_QUERY])
             try:
                 live = self._services.accounts.live_logins(set(batch.values()))
             except DatabaseUnavailable:

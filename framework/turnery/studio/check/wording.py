@@ -123,8 +123,8 @@ def faulty_messages(source: Source, plays: list[Play]) -> Iterator[Finding]:
                     given = {*sent["args"], *message.get("args", ())}
                     unfilled = [name for name in PLACEHOLDER.findall(text) if name not in given]
                     if unfilled or (text not in known and _has_words(text)):
-                        where = source.find_string(text, ".py")
-                        where = where or source.find_string(sent["type"], ".py") or rules
+                        found = source.find_string(text, ".py")
+                        where = found or source.find_string(sent["type"], ".py") or rules
                         finding = _untranslatable(where, repr(text))
                         yield (_unfilled(where, text, unfilled[0]) if unfilled else finding).at(
                             play, step.version

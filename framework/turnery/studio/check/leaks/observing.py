@@ -51,7 +51,7 @@ def observe_position(match: Match, seat: int | None) -> Observation:
     shown: list[Any] = [position.state_args(seat)]
     for holder in (game, *game.players):
         for name, audience in layout_of(type(holder)).properties.items():
-            if audience is Audience.EVERYONE or holder.seat == seat:
+            if audience is Audience.EVERYONE or getattr(holder, "seat", 0) == seat:
                 shown.append(getattr(holder, name))
     offered = position.flow.offered(seat) if seat and seat in match.active else []
     refusals = [move for move in offered if move.reason is not None]

@@ -6,8 +6,10 @@ from pathlib import Path
 from types import ModuleType
 
 import pytest
+from click.testing import CliRunner
 
 import turnery
+from turnery.cli import main
 from turnery.engine.match import Rules
 
 ROOT = Path(__file__).parent.parent
@@ -15,8 +17,8 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 CODE = re.compile(r"^```.*?^```", re.DOTALL | re.MULTILINE)
 
 
-def examples(page):
-    return re.findall(r"^```python\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
+def examples(page, language="python"):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.DOTALL | re.MULTILINE)
 
 
 def anchors(page):
@@ -55,3 +57,16 @@ def test_the_readme_leads_to_every_page():
 def test_the_reference_names_the_whole_api():
     reference = (ROOT / "docs" / "reference.md").read_text()
     assert [name for name in turnery.__all__ if not re.search(rf"`{name}\b", reference)] == []
+
+
+def test_the_readmes_game_is_whole(tmp_path):
+    folder = tmp_path / "bluff"
+    folder.mkdir()
+    for name, language in [
+        ("game.py", "python"),
+        ("view.html", "jinja"),
+        ("gameinfos.json", "json"),
+    ]:
+        (folder / name).write_text(examples(PAGES[0], language)[0])
+    checked = CliRunner().invoke(main, ["check", str(folder)])
+    assert checked.exit_code == 0, checked.output

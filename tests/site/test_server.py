@@ -8,6 +8,7 @@ import stat
 import subprocess
 import sys
 
+import pytest
 import requests
 
 from support.clients import PATIENCE, Browser, action, refusal, wait_until
@@ -74,8 +75,10 @@ def test_a_restart_keeps_games_logins_ids_and_the_key(tmp_path, database_url):
             assert stat.S_IMODE((server.data / "secret_key").stat().st_mode) == 0o600
 
 
-def test_sigterm_answers_what_is_under_way(tmp_path):
-    with Server(tmp_path, [GAMES]) as server:
+@pytest.mark.parametrize("workers", [1, 2])
+def test_sigterm_answers_what_is_under_way(tmp_path, request, workers):
+    redis = request.getfixturevalue("redis_url") if workers > 1 else None
+    with Server(tmp_path, [GAMES], redis=redis, workers=workers) as server:
         table = server.table("tally")
         ann = table.players[0]
         body = json.dumps(action(table.picture(), ADD)).encode()

@@ -2,10 +2,9 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from itertools import islice
 from typing import Any
 
-from turnery.engine.actions import Action, actions_of
+from turnery.engine.actions import Action
 from turnery.engine.choices import Chance
 from turnery.engine.errors import (
     GameFault,
@@ -18,14 +17,15 @@ from turnery.engine.errors import (
     seat_left,
 )
 from turnery.engine.game import Game
+from turnery.engine.legality import Legality, illegal
 from turnery.engine.moves import Move
-from turnery.engine.notify import export, resolve
 from turnery.engine.position import Position, Saved
 from turnery.engine.results import result_of
 from turnery.engine.setup import Rules, Setup
 from turnery.engine.states import Decision, GameEnd, Next
+from turnery.engine.status import description_of
 from turnery.engine.step import Step
-from turnery.engine.text import PLACEHOLDER, Message, _, to_message
+from turnery.engine.text import Message, _, to_message
 from turnery.engine.undo import SecretWatch, has_secrets
 from turnery.engine.visibility import view_of
 
@@ -100,51 +100,11 @@ class Match:
 
     def description(self, seat: int | None, reveals: bool = True) -> Message | None:
         """What the status bar tells `seat`; None during a pause."""
-        position, turn = self.position, self.position.turn
-        if not turn.state:
-            return None
-        if seat is not None and self._can_act(seat):
-            text = position.flow.state_of(seat).description_my_turn
-        else:
-            text = position.flow.state(turn.state).description
-        message = to_message(text, export)
-        named = PLACEHOLDER.findall(message["$text"])
-        args: dict[str, Any] = {}
-        if "you" in named:
-            args["you"] = {"$player": seat, "you": True}
-        if "actplayer" in named:
-            args["actplayer"] = {"$player": min(turn.prompts, default=1)}
-        if len(args) < len(named):
-            given = position.state_args(seat)
-            args |= {name: export(given[name]) for name in named if name in given}
-        message["args"] = message.get("args", {}) | args
-        shown: Message = resolve(message, seat, reveals)
-        return shown
-
-    def _can_act(self, seat: int) -> bool:
-        position = self.position
-        return seat in position.turn.prompts and not position.game.players[seat - 1].zombie
-
-    def _actions(self, seat: int) -> dict[str, Action]:
-        return actions_of(type(self.position.flow.state_of(seat)))
-
-    def _action_for(self, seat: int, move: Move) -> Action:
-        try:
-            return self._actions(seat)[move.action]
-        except KeyError:
-            raise RulesError(
-                f"{self.state_name(seat)} offers {move.method}, not one of its act_ methods"
-            ) from None
-
-    def _legal(self, seat: int | None) -> list[tuple[Action, Move]]:
-        if seat is None or not self._can_act(seat):
-            return []
-        offered = self.position.flow.offered(seat)
-        return [(self._action_for(seat, move), move) for move in offered if move.is_legal()]
+        return description_of(self.position, seat, reveals)
 
     def actions(self, seat: int | None) -> dict[str, dict[str, Any]]:
         """How the page presents each action of the seat's state."""
-        if seat is None or not self._can_act(seat):
+        if seat is None or not self.position.can_act(seat):
             return {}
         return {
             name: {
@@ -153,31 +113,24 @@ class Match:
                 "confirm": action.confirm,
                 "players": action.player_params,
             }
-            for name, action in self._actions(seat).items()
+            for name, action in Legality(self.position, seat).actions.items()
         }
 
     def offers(self, seat: int | None) -> list[dict[str, Any]]:
         """The seat's legal moves, with lazy choices left as declared."""
-        return [{"action": a.name, "args": a.encode(move.args)} for a, move in self._legal(seat)]
+        if seat is None or not self.position.can_act(seat):
+            return []
+        return Legality(self.position, seat).offers()
 
     def moves(self, seat: int | None, limit: int = MOST_LISTED_MOVES) -> list[dict[str, Any]]:
         """The seat's legal moves, each ready to send. Of too many, each offer keeps a share."""
-        legal = self._legal(seat)
-        listed: list[dict[str, Any]] = []
-        for index, (action, move) in enumerate(legal[:limit]):
-            room = max(1, limit - len(listed) - (len(legal) - index - 1))
-            for args in islice(move.expanded(), room):
-                listed.append({"action": action.name, "args": action.encode(args)})
-        return listed
+        if seat is None or not self.position.can_act(seat):
+            return []
+        return Legality(self.position, seat).moves(limit)
 
     def random_move(self, seat: int, chance: Chance) -> tuple[str, dict[str, Any]]:
         """The action and arguments of some legal move of an active seat, without listing all."""
-        offered = self.position.flow.offered(seat)
-        while not (move := offered[chance.randint(0, len(offered) - 1)]).is_legal():
-            if not any(map(Move.is_legal, offered)):
-                raise RulesError(f"seat {seat} cannot move in {self.state_name(seat)}")
-        action = self._action_for(seat, move)
-        return action.name, action.encode(move.settled(chance))
+        return Legality(self.position, seat).random_move(chance)
 
     def result(self) -> list[dict[str, Any]]:
         return result_of(self.position.game, self.rules)
@@ -207,30 +160,17 @@ class Match:
         if prompt is not None and prompt != self.prompt(seat):
             raise outdated()
         try:
-            chosen = self._actions(seat).get(action) if isinstance(action, str) else None
+            legality = Legality(self.position, seat)
+            chosen = legality.actions.get(action) if isinstance(action, str) else None
             if chosen is None:
                 raise Refusal("unknown_action", _("That action is not possible now"))
             values = chosen.decode(args, self.position.game.players)
-            self._require_legal(seat, chosen, values)
+            legality.require(chosen, values)
         except Refusal:
             raise
         except Exception as error:
             raise _fault(f"checking a move in {self.state_name(seat)}", error) from error
         return self._transact("act", seat, lambda: self._perform(seat, chosen, values, chosen.undo))
-
-    def _require_legal(self, seat: int, action: Action, values: dict[str, Any]) -> None:
-        offered, method = self.position.flow.offered(seat), action.method_name
-        for move in offered:
-            if move.args == values and move.method == method and move.reason is None:
-                return
-        matching = [move for move in offered if move.method == method and move.covers(values)]
-        for move in matching:
-            if move.reason is None:
-                action.encode(move.args)  # fails if the move leaves an argument open
-                return
-        reason = matching[0].reason if matching else None
-        text = resolve(to_message(reason or _("That move is not allowed"), export), seat)
-        raise Refusal("illegal", text)
 
     def _perform(
         self, seat: int, action: Action, values: dict[str, Any], undoable: bool
@@ -263,14 +203,15 @@ class Match:
 
         def play() -> tuple[str, dict[str, Any]]:
             game, where = self.position.game, f"{self.state_name(seat)}.zombie"
-            state = self.position.flow.state_of(seat)
+            legality = Legality(self.position, seat)
+            state = legality.state
             move = (Decision if at_random else type(state)).zombie(state, game.players[seat - 1])
             if not isinstance(move, Move):
                 raise RulesError(f"{where} must return a move(...), not {move!r}")
-            action = self._action_for(seat, move)
+            action = legality.action_for(move)
             values = action.decode(action.encode(move.settled(game.random)), game.players)
             try:
-                self._require_legal(seat, action, values)
+                legality.require(action, values)
                 return self._perform(seat, action, values, undoable=False)
             except (Refusal, UserError) as refusal:
                 raise RulesError(f"{where} chose {move!r}, which is refused: {refusal}") from None
@@ -349,7 +290,7 @@ class Match:
             where = turn.state or "setup_new_game"
             del self.position
             if isinstance(error, UserError):
-                raise Refusal("illegal", resolve(to_message(error.text, export), seat)) from None
+                raise illegal(error.text, seat) from None
             if isinstance(error, Exception):
                 raise _fault(where, error) from error
             raise

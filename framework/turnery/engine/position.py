@@ -99,6 +99,10 @@ class Position:
             saved.pop(key, None)
         return saved
 
+    def can_act(self, seat: int) -> bool:
+        """Whether the seat is active, and not a stand-in's."""
+        return seat in self.turn.prompts and not self.game.players[seat - 1].zombie
+
     def state_name(self, seat: int | None) -> str:
         return self.turn.private.get(seat or 0) or self.turn.state
 

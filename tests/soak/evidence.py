@@ -11,8 +11,7 @@ from turnery.modules import load_module
 from turnery.modules.records import Record
 from turnery.storage.database import Database
 from turnery.storage.schema import full_metadata
-from turnery.tables.archive import export_table
-from turnery.tables.loader import read_table
+from turnery.tables.loader import read_steps, read_table
 
 
 @dataclass
@@ -35,7 +34,7 @@ class Evidence:
     """By table id, what its last position holds: {(seat, id): value}."""
     faults: Counter
     mishaps: list
-    """Orphaned processes, and tracebacks of servers and players."""
+    """Orphaned processes, a standstill, and tracebacks of servers and players."""
 
 
 def gather(run):
@@ -48,7 +47,9 @@ def gather(run):
             }
         modules = {game: load_module(game) for game in {row["game"] for row in rows["tables"]}}
         for table_id, seated in run.tables.items():
-            record = Record.from_json(export_table(database, read_table(database, {}, table_id)))
+            table = read_table(database, {}, table_id)
+            steps = [step for step, _turn in read_steps(database, table, 1, table.version)]
+            record = Record(table.game, table.setup, steps)
             rules = modules[record.game].rules
             players[table_id] = [(each.memory, _truth(each, record, rules)) for each in seated]
             statistics[table_id] = {
@@ -61,7 +62,7 @@ def gather(run):
     )
     log = "".join(server.log() for server in fleet.servers).splitlines()
     tracebacks = [line for line in log if "Traceback" in line and not is_slow_bot(line)]
-    return Evidence(rows, players, statistics, faults, fleet.orphans + run.crashes + tracebacks)
+    return Evidence(rows, players, statistics, faults, fleet.orphans + run.mishaps + tracebacks)
 
 
 def is_slow_bot(traceback):

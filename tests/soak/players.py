@@ -15,7 +15,8 @@ from turnery.site.api.pictures import LOG_VERSIONS
 DOORS = ("socket", "page", "http")
 OVERTAKEN = {"stale", "not_your_turn", "no_undo", "finished", "seat_left"}
 _POLL_SECONDS = 0.2
-_CHANCE_OF_UNDO = 0.15
+_LONGEST_THOUGHT = 0.3
+_CHANCE_OF_UNDO = 0.4
 _CHANCE_OF_DROP = 0.05
 
 
@@ -24,7 +25,7 @@ class Lost(Exception):
 
 
 class Stopped(Exception):
-    """The soak has run out of time."""
+    """The soak has given up waiting."""
 
 
 _LOST = (Lost, Refused, OSError, websocket.WebSocketException)
@@ -145,11 +146,12 @@ class Player(Caller):
             self._command(command, {})
             memory.departure = command
             return seen["version"] + 1
-        if seen.get("can_undo") and self.chance.random() < _CHANCE_OF_UNDO:
+        can_undo = json.loads(self._page[0])[2] if self._page else seen["can_undo"]
+        if can_undo and self.chance.random() < _CHANCE_OF_UNDO:
             kind, body = "undo", {"version": seen["version"]}
         elif seen.get("moves"):
             kind, body = "act", self.chance.choice(seen["moves"]) | {"prompt": seen["prompt"]}
-            self.run.calm.wait(self.chance.uniform(0, self.run.pace))
+            self.run.calm.wait(self.chance.uniform(0, _LONGEST_THOUGHT))
         else:
             return None
         body["id"] = uuid.uuid4().hex

@@ -5,12 +5,11 @@ import random
 import threading
 import time
 import traceback
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 
 from soak.evidence import gather
 from soak.fleet import SITES
 from soak.players import DOORS, Caller, Memory, Player, Stopped
-from support.clients import wait_until
 from support.members import Member
 from support.short_games import SHORT_GAMES
 from turnery.tables import SPEEDS
@@ -19,19 +18,20 @@ NAMES = ("Ann", "Bob", "Cleo", "Dev")
 # With six games, a cycle of five gives each game each kind of company in turn.
 COMPANY = ("people", "resign", "bots", "leave", "people")
 _MOVES_BETWEEN_FAULTS = 8
+_STANDSTILL_SECONDS = 90
 _FINISHING_SECONDS = 240
 
 
 class Run:
     """`calm` is set when the faults end, and `over` when the time is up."""
 
-    def __init__(self, fleet, seed, pace):
-        self.fleet, self.seed, self.pace = fleet, seed, pace
+    def __init__(self, fleet, seed):
+        self.fleet, self.seed = fleet, seed
         self.calm, self.over = threading.Event(), threading.Event()
         self.moves = 0
         self.tables = {}
         """By id, its players."""
-        self.crashes = []
+        self.mishaps = []
         self._numbers = itertools.count()
         members = [Member(fleet.servers[0], "/register", name, "soak and see") for name in NAMES]
         self._tokens = [member.client.token for member in members]
@@ -43,7 +43,7 @@ class Run:
             except Stopped:
                 pass
             except Exception:
-                self.crashes.append(traceback.format_exc())
+                self.mishaps.append(traceback.format_exc())
 
         thread = threading.Thread(target=guarded, daemon=True)
         thread.start()
@@ -76,8 +76,12 @@ class Run:
             mend()
 
     def _let_play(self):
-        goal = self.moves + _MOVES_BETWEEN_FAULTS
-        wait_until(lambda: self.moves >= goal or self.crashes, seconds=120)
+        goal, deadline = self.moves + _MOVES_BETWEEN_FAULTS, time.monotonic() + _STANDSTILL_SECONDS
+        while self.moves < goal:
+            if time.monotonic() > deadline:
+                self.mishaps.append("play came to a standstill, so the faults were ended early")
+                raise Stopped
+            time.sleep(0.03)
 
     def _open_table(self, number):
         chance = random.Random(f"{self.seed} {number}")
@@ -106,13 +110,14 @@ class Run:
         return players
 
 
-def soak(site, folder, kills, tables=6, seed=0, pace=0.3):
-    """The Evidence of a run with `tables` at a time. Players think for up to `pace` seconds."""
+def soak(site, folder, kills, tables=6, seed=0):
+    """The Evidence of a run with `tables` at a time."""
     with SITES[site](folder) as fleet:
-        run = Run(fleet, seed, pace)
+        run = Run(fleet, seed)
         try:
             hosts = [run.spawn(run.host_tables) for _ in range(tables)]
-            run.deal_faults(kills)
+            with suppress(Stopped):
+                run.deal_faults(kills)
             run.calm.set()
             deadline = time.monotonic() + _FINISHING_SECONDS
             for host in hosts:

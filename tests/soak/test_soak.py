@@ -11,7 +11,7 @@ from support.short_games import SHORT_GAMES
 
 @pytest.fixture(scope="module")
 def evidence(tmp_path_factory):
-    return soak("sqlite", tmp_path_factory.mktemp("soak"), kills=2, pace=0.05)
+    return soak("sqlite", tmp_path_factory.mktemp("soak"), kills=2)
 
 
 def test_one_process_on_sqlite(evidence):
@@ -21,7 +21,7 @@ def test_one_process_on_sqlite(evidence):
 
 
 def test_several_processes_on_postgresql_and_redis(tmp_path, redis_url):
-    evidence = soak("postgres", tmp_path, kills=3, tables=3, pace=0.05)
+    evidence = soak("postgres", tmp_path, kills=3, tables=3)
     assert problems(evidence) == []
     assert summary(evidence).keys() >= {"database cut", "Redis cut", "kill: worker"}
 

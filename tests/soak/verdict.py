@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 from soak.evidence import is_slow_bot
 from turnery.site.profiles.scorer import SCORE
 
+_SCORE = ("player", True, SCORE.id)
+
 
 def problems(evidence):
     """All that went wrong, in words. A good run has none."""
@@ -145,6 +147,3 @@ def _totals(rows):
     for name, (recorded, counted) in totals.items():
         if recorded != counted:
             yield f"{name} not recorded once: over {recorded - counted}, under {counted - recorded}"
-
-
-_SCORE = ("player", True, SCORE.id)

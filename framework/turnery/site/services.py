@@ -41,7 +41,8 @@ class Services:
         hall.vet = self._vet
 
     def _vet(self, game: str, user: int) -> None:
-        self.shelf.require_playable(self.accounts.user(user), game)
+        if not self.shelf.is_open_to_all(game):
+            self.shelf.require_playable(self.accounts.user(user), game)
 
 
 def services() -> Services:

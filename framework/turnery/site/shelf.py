@@ -69,6 +69,9 @@ class Shelf:
             raise Refusal("game_removed", _("This game has been removed: it starts no new tables."))
         return module
 
+    def is_open_to_all(self, game: str) -> bool:
+        return self.status(game) in ("available", "beta")
+
     def _role(self, user: User | None, game: str) -> str | None:
         if user is None:
             return None

@@ -37,6 +37,10 @@ class Database:
             ) from None
         self.is_sqlite = parsed.get_backend_name() == "sqlite"
         self.engine = _sqlite_engine(parsed) if self.is_sqlite else _postgres_engine(parsed)
+        # A query needs no transaction, which on PostgreSQL would cost two more round trips.
+        self._reader = self.engine
+        if not self.is_sqlite:
+            self._reader = self.engine.execution_options(isolation_level="AUTOCOMMIT")
         # SQLite has one writer, and its own way of waiting would stall every greenlet.
         self._writer = threading.Lock()
         self._next_writer = threading.Lock()
@@ -61,7 +65,7 @@ class Database:
     def read(self) -> Iterator[sa.Connection]:
         """A connection for queries. Each sees what was committed when it began."""
         try:
-            with self.engine.connect() as conn:
+            with self._reader.connect() as conn:
                 yield conn
         except _OUTAGES as error:
             raise _unavailable(error) from error

@@ -32,7 +32,7 @@ class Seat:
         return self.user is None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class TableRow:
     """What is stored about a table, apart from its moves."""
 
@@ -66,6 +66,7 @@ LAST_NUMBER = (
 IS_LAST_MOVE = sa.and_(moves.c.table_id == tables.c.id, moves.c.number == LAST_NUMBER)
 _WANTED = tables.c.id.in_(sa.bindparam("ids", expanding=True))
 _STAMPS = sa.select(tables.c.id, tables.c.revision, LAST_NUMBER).where(_WANTED)
+_STAMP = sa.select(tables.c.revision, LAST_NUMBER).where(tables.c.id == sa.bindparam("table"))
 _SUMMARIES = (
     sa.select(
         *_COLUMNS,
@@ -120,6 +121,12 @@ def read_stamps(conn: sa.Connection, ids: Collection[str]) -> dict[str, tuple[in
     """Each table's revision and version: the cheap way to learn whether it has changed."""
     rows = conn.execute(_STAMPS, {"ids": list(ids)})
     return {table_id: (revision, version or 0) for table_id, revision, version in rows}
+
+
+def read_stamp(conn: sa.Connection, table_id: str) -> tuple[int, int]:
+    """The same for one table, and zeros if there is none."""
+    revision, version = conn.execute(_STAMP, {"table": table_id}).first() or (0, 0)
+    return revision, version or 0
 
 
 def read_setup(conn: sa.Connection, table_id: str) -> Any:

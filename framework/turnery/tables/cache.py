@@ -18,7 +18,7 @@ from turnery.engine.text import _
 from turnery.modules import Catalog
 from turnery.storage.database import PATIENCE, Database
 from turnery.storage.errors import Conflict, DatabaseUnavailable
-from turnery.storage.tables import read_stamps
+from turnery.storage.tables import read_stamp, read_stamps
 from turnery.tables.background import attempt, spawn
 from turnery.tables.failures import Failures
 from turnery.tables.loader import as_it_was, load_match, read_steps, read_table
@@ -196,7 +196,7 @@ class TableCache:
 
     def _stamp(self, table_id: str) -> tuple[int, int]:
         with self._database.read() as conn:
-            return read_stamps(conn, [table_id]).get(table_id, (0, 0))
+            return read_stamp(conn, table_id)
 
     def _refresh(self, live: Live) -> Table:
         """Catch up with the database, step by step if anyone is watching."""

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import sqlalchemy as sa
@@ -48,7 +47,7 @@ class Ledger:
 
     def amend(self, live: Live, *, creating: Table | None = None, **changes: Any) -> Table:
         """Store a change that is not a move, and with it perhaps a new table."""
-        table = replace(live.table, revision=live.table.revision + 1, **changes)
+        table = live.table.but(revision=live.table.revision + 1, **changes)
         with self._database.write() as conn:
             update_table(conn, table)
             if creating:
@@ -103,7 +102,7 @@ class Ledger:
         active = match.active if match and not ends else ()
         info = before.module.info if before.module else None
         turn = before.turn.after(step, active, self._uptime.now(), before.speed, info)
-        table = replace(before, version=step.version, turn=turn, match=match, **changes)
+        table = before.but(version=step.version, turn=turn, match=match, **changes)
         return table, step_columns(step) | {
             "table_id": table.id,
             "action_id": action_id,

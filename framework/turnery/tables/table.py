@@ -26,7 +26,7 @@ _END_MESSAGES = {
 }
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Listing(TableRow):
     """A table as lists show it: who sits there and whose turn it is, without the game."""
 
@@ -85,13 +85,19 @@ class Listing(TableRow):
         return "players" if self.seat_of(user) else "spectators"
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Table(Listing):
     """A table with its game. `match` is for reading: only the hall makes moves."""
 
     module: GameModule | None = field(repr=False)
     setup: Setup | None = field(default=None, repr=False)
     match: Match | None = field(default=None, repr=False)
+
+    def but(self, **changes: Any) -> Self:
+        """As `dataclasses.replace`, which is too slow to run for every move."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), **changes)
+        return twin
 
     @property
     def broken(self) -> bool:

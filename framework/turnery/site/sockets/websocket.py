@@ -1,6 +1,6 @@
 """A WebSocket that costs one greenlet, never blocks its sender, and holds a bounded backlog.
 
-The `websockets` library reads and writes the frames. This module moves the bytes: all that is
+The `websockets` library reads the frames. This module moves the bytes: all that is
 sent to a socket in one turn of the event loop leaves in one system call.
 """
 
@@ -8,12 +8,13 @@ import contextlib
 import socket
 import zlib
 from collections.abc import Generator
+from struct import pack
 from typing import Any
 
 import gevent
 from websockets.exceptions import InvalidHeader
 from websockets.extensions.permessage_deflate import PerMessageDeflate
-from websockets.frames import DATA_OPCODES, Frame, Opcode
+from websockets.frames import DATA_OPCODES
 from websockets.headers import parse_extension
 from websockets.protocol import Protocol, Side, State
 from websockets.utils import accept_key
@@ -25,14 +26,23 @@ from turnery.site.limits import MAX_BACKLOG, MAX_BODY
 _WINDOW_BITS, _MEMORY_LEVEL = 12, 4
 _KERNEL_BUFFER = 128 * 1024
 _READABLE, _WRITABLE = 1, 2
-_COMPRESSED = 0x40
+_WHOLE_TEXT, _COMPRESSED = 0x81, 0x40
 
 _unflushed: list["WebSocket"] = []
 
 
 def text_frame(payload: bytes) -> bytes:
     """An uncompressed frame, which any number of sockets can be sent."""
-    return Frame(Opcode.TEXT, payload).serialize(mask=False)
+    return _frame(_WHOLE_TEXT, payload)
+
+
+def _frame(first_byte: int, payload: bytes) -> bytes:
+    size = len(payload)
+    if size < 126:
+        return pack("!BB", first_byte, size) + payload
+    if size < 2**16:
+        return pack("!BBH", first_byte, 126, size) + payload
+    return pack("!BBQ", first_byte, 127, size) + payload
 
 
 def is_handshake(environ: dict[str, Any]) -> bool:
@@ -103,8 +113,7 @@ class WebSocket:
             self._compressor = zlib.compressobj(wbits=-_WINDOW_BITS, memLevel=_MEMORY_LEVEL)
         self._compressed_lately = True
         packed = self._compressor.compress(payload) + self._compressor.flush(zlib.Z_SYNC_FLUSH)
-        frame = text_frame(packed[:-4])  # RFC 7692 leaves out the flush marker
-        self.write(bytes([frame[0] | _COMPRESSED]) + frame[1:])
+        self.write(_frame(_WHOLE_TEXT | _COMPRESSED, packed[:-4]))  # RFC 7692 drops the marker
 
     def rest(self) -> None:
         """Free the compressor if it was idle since the last call; a new one may start any time."""

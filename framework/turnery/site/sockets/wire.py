@@ -41,7 +41,7 @@ class Wire(engineio.socket.Socket):  # type: ignore[misc]
         """Send an event without waiting for anything."""
         websocket = self._websocket
         if websocket is None:
-            self.send(packet.Packet(packet.MESSAGE, event.payload[1:].decode()))
+            self._send_payload(event.payload)
         elif event.compress and websocket.can_compress:
             websocket.write_compressed(event.payload)
         else:
@@ -49,7 +49,7 @@ class Wire(engineio.socket.Socket):  # type: ignore[misc]
 
     def acknowledge(self, number: str, answer: object) -> None:
         """Answer the event that the client gave this number."""
-        self.send(packet.Packet(packet.MESSAGE, f"3{number}[{as_utf8(answer).decode()}]"))
+        self._send_payload(b"43" + number.encode() + as_utf8([answer]))
 
     def drop(self) -> None:
         """End the transport only, which clients take as the cue to reconnect."""
@@ -64,6 +64,12 @@ class Wire(engineio.socket.Socket):  # type: ignore[misc]
             if self._unpolled_bytes > MAX_BACKLOG:
                 metrics.SLOW_READERS.inc()
                 gevent.spawn(self.drop)
+
+    def _send_payload(self, payload: bytes) -> None:
+        if self._websocket is None:
+            self.send(packet.Packet(packet.MESSAGE, payload[1:].decode()))
+        else:
+            self._websocket.write(text_frame(payload))
 
     def poll(self) -> list[packet.Packet]:
         packets: list[packet.Packet] = super().poll()

@@ -5,11 +5,9 @@ from __future__ import annotations
 import traceback
 import weakref
 from pathlib import Path
-from types import FunctionType, MethodType
 from typing import TYPE_CHECKING, Any
 
 from jinja2 import (
-    Environment,
     FileSystemLoader,
     StrictUndefined,
     Template,
@@ -18,20 +16,18 @@ from jinja2 import (
     nodes,
 )
 from jinja2.debug import rewrite_traceback_stack
-from jinja2.runtime import Context
 
 from turnery.views.assets import game_assets
 from turnery.views.attributes import plain
 from turnery.views.helpers import Helpers
 from turnery.views.purity import prepare_for_reuse
+from turnery.views.shortcuts import QuickContext, QuickEnvironment
 from turnery.views.translations import install, translator
 
 if TYPE_CHECKING:
     from turnery.modules import GameModule
 
 VIEW_FILE = "view.html"
-
-_FUNCTIONS = (FunctionType, MethodType)
 
 
 class ViewError(Exception):
@@ -52,25 +48,9 @@ class ViewError(Exception):
         return cls(f"{where}: {type(error).__name__}: {error}")
 
 
-class _QuickContext(Context):
-    def call(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
-        """Spares the helpers Jinja's search for a context that they do not want."""
-        if type(function) in _FUNCTIONS and not function.__dict__:
-            kwargs.pop("_loop_vars", None)
-            kwargs.pop("_block_vars", None)
-            return function(*args, **kwargs)
-        return super().call(function, *args, **kwargs)
-
-
-class _GameEnvironment(Environment):
-    context_class = _QuickContext
+class _GameEnvironment(QuickEnvironment):
     reads_moves = False
     """Whether any template may read `moves`, which is costly to list."""
-
-    def getattr(self, obj: Any, attribute: str) -> Any:
-        if type(obj) is dict and attribute in obj:
-            return obj[attribute]
-        return super().getattr(obj, attribute)
 
     def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
         tree = super()._parse(source, name, filename)
@@ -107,8 +87,11 @@ class GameTemplate:
 
     def render(self, variables: dict[str, Any]) -> tuple[str, dict[str, Any]]:
         """The output, and what the template defined at its top level."""
-        context = self._template.new_context(self._globals | variables, shared=True)
-        return "".join(self._template.root_render_func(context)), context.vars
+        template = self._template
+        context = QuickContext(
+            template.environment, self._globals | variables, template.name, template.blocks
+        )
+        return "".join(template.root_render_func(context)), context.vars
 
 
 _compiled: dict[int, dict[str, GameTemplate]] = {}

@@ -16,7 +16,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, compress, count
+from itertools import accumulate, compress, count, zip_longest
 from operator import ne
 
 _Step = int | str | tuple[str] | tuple[int, int]
@@ -99,8 +99,11 @@ def _line_edits(old: str, new: str) -> Iterator[_Edit]:
 
 
 def _word_edits(old: str, new: str) -> list[_Edit]:
-    before, after = _TOKEN.findall(old), _TOKEN.findall(new)
-    offsets = [0, *accumulate(map(len, before))]
+    head = _shared_start(old, new)
+    tail = _shared_start(old[head:][::-1], new[head:][::-1])
+    before = _TOKEN.findall(old, head, len(old) - tail)
+    after = _TOKEN.findall(new, head, len(new) - tail)
+    offsets = list(accumulate(map(len, before), initial=head))
     edits: list[_Edit] = []
     for first, last, new_first, new_last in _changes(before, after, _runs(before), _runs(after)):
         start, text = offsets[first], "".join(after[new_first:new_last])
@@ -114,6 +117,11 @@ def _word_edits(old: str, new: str) -> list[_Edit]:
 _remembered_edits = lru_cache(maxsize=8192)(_word_edits)
 
 
+def _shared_start(old: str, new: str) -> int:
+    """How many characters the two have in common before they differ."""
+    return bisect_left(range(1, len(old) + 1), True, key=lambda n: not new.startswith(old[:n]))
+
+
 def _runs(tokens: list[str]) -> list[tuple[str, ...]]:
     """Each token with the next few, since one token alone matches by chance too often."""
     padded = [*tokens, "", "", ""]
@@ -124,7 +132,6 @@ def _changes(
     old: list[str], new: list[str], old_anchors: Sequence[Hashable], new_anchors: Sequence[Hashable]
 ) -> Iterator[tuple[int, int, int, int]]:
     """The stretches that differ. After each, it carries on from the nearest equal anchors."""
-    places: dict[Hashable, list[int]] = {}
     here = there = 0
     while True:
         rest = min(len(old) - here, len(new) - there)
@@ -133,25 +140,22 @@ def _changes(
         if here == len(old) and there == len(new):
             return
         if equal + 1 < rest and old_anchors[here + 1] == new_anchors[there + 1]:
-            resume = here + 1, there + 1
+            dropped = added = 1
         else:
-            if not places:
-                for index, anchor in enumerate(new_anchors):
-                    places.setdefault(anchor, []).append(index)
-            resume = _nearest_match(old_anchors, places, here, there) or (len(old), len(new))
-        yield here, resume[0], there, resume[1]
-        here, there = resume
+            dropped, added = _nearest_match(old_anchors[here:], new_anchors[there:])
+        yield here, here + dropped, there, there + added
+        here, there = here + dropped, there + added
 
 
-def _nearest_match(
-    anchors: Sequence[Hashable], places: dict[Hashable, list[int]], here: int, there: int
-) -> tuple[int, int] | None:
-    best = None
-    for index in range(here, len(anchors)):
-        if best and index + there >= sum(best):
-            break
-        found = places.get(anchors[index])
-        if found and found[-1] >= there:
-            match = index, found[bisect_left(found, there)]
-            best = min(best or match, match, key=sum)
-    return best
+def _nearest_match(old: Sequence[Hashable], new: Sequence[Hashable]) -> tuple[int, int]:
+    """How much of each comes before the first anchor that they share."""
+    in_old: dict[Hashable, int] = {}
+    in_new: dict[Hashable, int] = {}
+    for index, (was, now) in enumerate(zip_longest(old, new)):
+        in_old.setdefault(was, index)
+        in_new.setdefault(now, index)
+        if was in in_new:
+            return index, in_new[was]
+        if now in in_old:
+            return in_old[now], index
+    return len(old), len(new)

@@ -149,6 +149,8 @@ def install(environment: Environment, get_translator: Callable[[], Translator]) 
         return value
 
     def fill(text: str, arguments: dict[str, object]) -> str:
+        if not arguments:
+            return str(text)
         # Plain text is left for autoescape, so that it also suits `tojson` and other filters.
         has_markup = any(hasattr(value, "__html__") for value in arguments.values())
         convert: Callable[[object], str] = escape if has_markup else str

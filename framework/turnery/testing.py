@@ -14,6 +14,7 @@ from turnery.engine.piece import Piece
 from turnery.engine.random import Random
 from turnery.engine.states import Next
 from turnery.engine.text import format_message
+from turnery.engine.visibility import Sight
 from turnery.modules import GameModule, load_module
 from turnery.modules.records import Record
 
@@ -100,7 +101,8 @@ class Table:
 
     def act(self, seat: int | None, action: str, /, **args: Any) -> None:
         """Make a move, with arguments as a client would send them. Raises `Refusal` if refused."""
-        self._take(self._settled().act(seat, action, json.loads(json.dumps(args))))
+        sent = json.loads(json.dumps(args, default=Sight(seat).of))
+        self._take(self._settled().act(seat, action, sent))
 
     def refusal(self, seat: int | None, action: str, /, **args: Any) -> str:
         """Try a move that must be refused, and return the reason that the player reads."""

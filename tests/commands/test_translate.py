@@ -133,3 +133,12 @@ def test_a_broken_file_is_named_and_left_alone(game, file, content, place):
 def test_our_french_is_whole_and_keeps_its_placeholders(target):
     result = translate(target, "--language", "fr", "--check")
     assert result.exit_code == 0, result.stderr
+
+
+def test_the_game_is_found_from_its_projects_folder(tmp_path, monkeypatch):
+    (tmp_path / "kites").mkdir()
+    (tmp_path / "kites" / "game.py").write_text(RULES)
+    (tmp_path / "kites" / "gameinfos.json").write_text(json.dumps(FILES["gameinfos.json"]))
+    monkeypatch.chdir(tmp_path)
+    assert translate().output.startswith("kites/locale/fr.po: 0 of")
+    assert (tmp_path / "kites" / "locale" / "fr.po").is_file()

@@ -77,3 +77,11 @@ def test_each_table_gets_a_seed_of_its_own():
     assert module.new_setup(2).seed != module.new_setup(2).seed
     with pytest.raises(ValueError, match="for 2 players, not 3"):
         module.new_setup(3)
+
+
+def test_a_folder_of_projects_is_searched_and_what_is_lacking_is_logged(tmp_path, caplog):
+    write_game(tmp_path / "projects" / "kites" / "kites")
+    (tmp_path / "nothing").mkdir()
+    assert "kites" in Catalog([tmp_path / "projects", tmp_path / "nothing"]).games
+    assert f"no game in {tmp_path / 'nothing'}" in caplog.text
+    assert "kites has no view.html" in caplog.text

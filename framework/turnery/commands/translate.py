@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 from babel import Locale, UnknownLocaleError
 
+from turnery.modules.catalog import games_in
 from turnery.views.catalogues import catalogue_faults, update_catalogue
 from turnery.views.extraction import game_texts, site_texts
 from turnery.views.translations import (
@@ -45,13 +46,14 @@ def _known_languages(
 def command(game_path: Path | None, site: bool, languages: list[str], check: bool) -> None:
     """Update the translation catalogues of a game or of the site.
 
-    GAME_PATH is the game's folder; without it and without --site, the current folder.
+    GAME_PATH is the game's folder or the one above; without it and --site, the current folder.
     """
     try:
         targets = [(SITE_FOLDER, site_texts())] if site else []
         if game_path or not site:
-            folder = game_path or Path()
-            targets.append((folder, game_texts(folder)))
+            given = game_path or Path()
+            inside = [given / game.relative_to(given.resolve()) for game in games_in(given)]
+            targets += [(folder, game_texts(folder)) for folder in inside or [given]]
         whole = True
         for folder, texts in targets:
             for language in languages:

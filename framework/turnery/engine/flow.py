@@ -121,9 +121,12 @@ class Flow:
             if target is not None or isinstance(state, GameState):
                 continue
             if isinstance(state, ActivePlayerState):
-                if self._game.active_player.eliminated:
+                player = self._game.active_player
+                if not isinstance(player, Player):
+                    raise RulesError(f"active_player must be one of game.players, not {player!r}")
+                if player.eliminated:
                     raise StuckError(f"nobody can move in {source}: its player is eliminated")
-                turn.prompts[self._game.active_player.seat] = turn.version
+                turn.prompts[player.seat] = turn.version
                 return
             target = self._activate(state)
             if target is None:

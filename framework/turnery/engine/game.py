@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, get_args
 
 from turnery.engine.errors import RulesError, StuckError
+from turnery.engine.mistakes import check_spelling
 from turnery.engine.notify import Notifier
 from turnery.engine.player import Player
 from turnery.engine.random import Random
@@ -38,6 +39,7 @@ class Game(Generic[P]):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
+        check_spelling(cls)
         cls._states = dict(getattr(cls, "_states", {}))
 
     def __init__(

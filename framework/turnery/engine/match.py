@@ -18,6 +18,7 @@ from turnery.engine.errors import (
 )
 from turnery.engine.game import Game
 from turnery.engine.legality import Legality, illegal
+from turnery.engine.mistakes import advice
 from turnery.engine.moves import Move
 from turnery.engine.position import Position, Saved
 from turnery.engine.results import result_of
@@ -302,4 +303,4 @@ class Match:
 
 
 def _fault(where: str, error: Exception) -> GameFault:
-    return GameFault(f"{where}: {type(error).__name__}: {error}")
+    return GameFault(f"{where}: {type(error).__name__}: {error}{advice(error)}")

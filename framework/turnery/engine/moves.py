@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from turnery.engine.choices import Chance, Choice
+from turnery.engine.errors import RulesError
 
 ACTION_PREFIX = "act_"
 
@@ -60,7 +61,10 @@ Moves = Iterable[Move]
 
 def move(action: Callable[..., Any], /, **args: Any) -> Move:
     """Allow `action` with these arguments. Any of them may be a `Pick` or a `OneOf`."""
-    return Move(action.__name__, args)
+    try:
+        return Move(action.__name__, args)
+    except AttributeError:
+        raise _not_a_method(action) from None
 
 
 def refuse(action: Callable[..., Any], reason: str, /, **args: Any) -> Move:
@@ -68,4 +72,11 @@ def refuse(action: Callable[..., Any], reason: str, /, **args: Any) -> Move:
 
     It forbids nothing: it explains an attempt that no `move` allows. The first match is shown.
     """
-    return Move(action.__name__, args, reason)
+    try:
+        return Move(action.__name__, args, reason)
+    except AttributeError:
+        raise _not_a_method(action) from None
+
+
+def _not_a_method(action: object) -> RulesError:
+    return RulesError(f"name the method itself, as in move(self.act_play, card=7), not {action!r}")

@@ -92,6 +92,8 @@ class Notifier:
 
     def all(self, kind: str, message: str = "", /, **args: Any) -> None:
         """Tell players and spectators. A message becomes a line of the log."""
+        if type(kind) is Text:
+            raise RulesError('a notification starts with its type, as in all("played", _("…"))')
         for name, value in args.items():
             if type(value) not in PLAIN:
                 args[name] = export(value)

@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
 
 from turnery.engine.errors import RulesError
 from turnery.engine.game import Game, generic_argument
+from turnery.engine.mistakes import check_spelling
 from turnery.engine.moves import Move, Moves
 from turnery.engine.notify import Notifier
 from turnery.engine.player import Player
@@ -25,6 +26,7 @@ class State(Generic[G]):
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
+        check_spelling(cls)
         game = generic_argument(cls, Game)
         if game is not None:
             if cls.__name__ in game._states:

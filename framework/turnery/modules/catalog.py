@@ -38,10 +38,13 @@ def _is_game(folder: Path) -> bool:
     return (folder / "game.py").is_file()
 
 
-def _games_in(folder: Path) -> list[Path]:
-    """The folder itself, if it is a game; else the games directly inside it."""
+def games_in(folder: Path) -> list[Path]:
+    """The folder itself, if it is a game; else the games and `turnery new` projects inside it."""
     folder = folder.resolve()
-    return [folder] if _is_game(folder) else sorted(filter(_is_game, folder.glob("*/")))
+    if _is_game(folder):
+        return [folder]
+    inside = (child if _is_game(child) else child / child.name for child in folder.glob("*/"))
+    return sorted(filter(_is_game, inside))
 
 
 def _package_folders(package: str) -> list[Path]:
@@ -54,7 +57,7 @@ def _package_folders(package: str) -> list[Path]:
 
 def _installed() -> Iterator[_Source]:
     for root in _package_folders(NAMESPACE):
-        for folder in _games_in(root):
+        for folder in games_in(root):
             yield _Source(folder.name, folder, f"{NAMESPACE}.{folder.name}")
     for entry in entry_points(group=ENTRY_POINTS):
         folder_found = next(filter(_is_game, _package_folders(entry.module)), None)
@@ -74,7 +77,7 @@ def game_folder(name_or_path: str | Path) -> Path:
 
 def _find(name_or_path: str | Path) -> _Source:
     path = Path(name_or_path)
-    folders = _games_in(path) if path.is_dir() else []
+    folders = games_in(path) if path.is_dir() else []
     if len(folders) == 1:
         return _Source(folders[0].name, folders[0])
     for source in _installed():
@@ -96,7 +99,10 @@ class Catalog:
         self.games: dict[str, GameModule] = {}
         self.errors: dict[str, str] = {}
         self.folders = tuple(map(Path, folders))
-        given = [_Source(game.name, game) for root in self.folders for game in _games_in(root)]
+        given = [_Source(game.name, game) for root in self.folders for game in games_in(root)]
+        for root in self.folders:
+            if not games_in(root):
+                log.warning("There is no game in %s: a game is a folder with a game.py", root)
         self._sources = {source.name: source for source in (*_installed(), *given)}
         for name in sorted(self._sources):
             self._load(name, fresh=False)
@@ -112,5 +118,7 @@ class Catalog:
             self.errors[name] = str(error)
             log.error("The game %s does not load: %s", name, error)
             return None
+        if not (module.folder / "view.html").is_file():
+            log.warning("The game %s has no view.html, so its board cannot be drawn", name)
         self.errors.pop(name, None)
         return module

@@ -10,9 +10,11 @@ from typing import Any
 
 from turnery.config import ConfigError, load_game_config, resolve_options
 from turnery.engine.errors import RulesError
-from turnery.engine.game import Game
+from turnery.engine.game import Game, generic_argument
+from turnery.engine.player import Player
 from turnery.engine.setup import Rules, Setup
 from turnery.modules.importing import import_game_file
+from turnery.modules.material import as_in_views
 
 Bot = Callable[[dict[str, Any], list[dict[str, Any]], random.Random], dict[str, Any]]
 
@@ -31,7 +33,7 @@ class GameModule:
             config = load_game_config(folder)
             self.info, self.stats = config.info, config.stats
             self.options, self.preferences = config.options, config.preferences
-            self.warnings = config.warnings
+            self.warnings = config.warnings + _misnamed_files(folder)
             self.code = import_game_file(folder, package)
             self.rules = self._rules(_game_class(self.code))
             self.bot = self._bot()
@@ -39,8 +41,11 @@ class GameModule:
             raise ModuleError(str(error)) from error
         except Exception as error:
             where = blame(error, folder) or folder / "game.py"
-            raise ModuleError(f"{where}: {type(error).__name__}: {error}") from error
-        self.material: Mapping[str, Any] = self.rules.game.material
+            cause = f"{type(error).__name__}: {error}"
+            if isinstance(error, ModuleNotFoundError) and (folder / f"{error.name}.py").is_file():
+                cause += f". Import your own files with a dot: `from .{error.name} import ...`"
+            raise ModuleError(f"{where}: {cause}") from error
+        self.material: Mapping[str, Any] = as_in_views(self.rules.game.material)
 
     def _rules(self, game: type[Game[Any]]) -> Rules:
         scopes = {"table": self.stats.table, "player": self.stats.player}
@@ -96,7 +101,22 @@ def _game_class(code: ModuleType) -> type[Game[Any]]:
     leaves = [kind for kind in found if found.isdisjoint(kind.__subclasses__())]
     if len(leaves) != 1:
         raise RulesError(f"game.py must have one subclass of Game, but has {len(leaves)}")
-    return leaves[0]
+    game = leaves[0]
+    if generic_argument(game, Player) is None:
+        for name, value in vars(code).items():
+            if isinstance(value, type) and issubclass(value, Player) and value is not Player:
+                raise RulesError(f"name your player class: `class {game.__name__}(Game[{name}])`")
+    return game
+
+
+def _misnamed_files(folder: Path) -> list[str]:
+    """BGA names a game's stylesheet and script after the game."""
+    return [
+        f"{stray.name}: (file): not read: name it {wanted}"
+        for pattern, wanted in (("*.css", "style.css"), ("*.js", "game.js"))
+        if not (folder / wanted).is_file()
+        for stray in sorted(folder.glob(pattern))
+    ]
 
 
 def blame(error: BaseException, folder: Path) -> str | None:

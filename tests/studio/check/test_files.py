@@ -27,6 +27,12 @@ FAULTS = {
         "lost",
     ),
     "fails in the log": ({"<b>{{ face }}": "<b>{{ face.lost }}"}, "template", "face.lost", "lost"),
+    "has a placeholder in BGA's form": (
+        {FINDS: '_("${player} finds {face}")'},
+        "text",
+        "${player}",
+        "the $ of",
+    ),
     "has a syntax error": ({"{% if me %}": "{% if me me %}"}, "template", "me me", "expected"),
     "a legal value has no mark": (
         {"in me.hand.cards": "in me.hand.cards[1:]"},

@@ -22,6 +22,7 @@ _TEXT_ARGUMENT = {"notify.all": 1, "notify.player": 2, "refuse": 1, "UserError":
 _HELPER_TEXT_ARGUMENT = {"tooltip": 0, "ask_before": 1, "counter": 1, "dialog": 1}
 _TEXT_KEYWORDS = ("label", "title", "button")
 _ENGINE_NOTIFICATIONS = ("eliminated", "left", "undo")
+_BGA_PLACEHOLDER = re.compile(r"\$\{(you|actplayer|player)\}")
 _WRAP = 'Write it as _("…"), with {placeholders} for what varies.'
 
 
@@ -49,6 +50,8 @@ def _is_bare(node: ast.AST) -> bool:
 def bare_python_text(source: Source) -> Iterator[Finding]:
     for where, name, call in source.calls():
         texts = call.args[: {"_": 1, "ngettext": 2}.get(name, 0)]
+        for hole in _BGA_PLACEHOLDER.finditer(" ".join(map(ast.unparse, texts))):
+            yield Finding("text", where, f"players read the $ of {hole[0]}", "Leave it out.")
         faulty = list(filter(_is_built, texts))
         for function, index in _TEXT_ARGUMENT.items():
             if name == function or ("." in function and name.endswith(f".{function}")):

@@ -155,6 +155,7 @@ def test_the_status_bar_and_buttons():
         "label": {"$text": "Bid {amount}"},
         "confirm": True,
         "players": [],
+        "value_labels": {},
     }
     assert match.actions(1)["rob"]["players"] == ["player"]
 

@@ -4,8 +4,10 @@ import json
 
 import pytest
 
+from turnery.engine.match import Match
 from turnery.modules import ModuleError, load_module
 from turnery.testing import GameFault, Table
+from turnery.views.screen import Screen
 
 RULES = """
 from enum import Enum
@@ -87,3 +89,40 @@ def test_a_stylesheet_under_another_name_is_warned_about(tmp_path):
     assert load_module(folder).warnings == ["dive.css: (file): not read: name it style.css"]
     (folder / "style.css").touch()
     assert load_module(folder).warnings == []
+
+
+def test_buttons_word_an_arguments_values_in_the_readers_language(tmp_path):
+    folder = write_game(tmp_path, labelled("tool"))
+    (folder / "view.html").touch()
+    (folder / "locale").mkdir()
+    (folder / "locale" / "fr.po").write_text('msgid "Rope"\nmsgstr "Corde"\n')
+    module = load_module(folder)
+    match, _first = Match.start(module.rules, module.new_setup(2))
+    names = {1: "Ann", 2: "Bob"}
+    sent = Screen(module, 1, "fr", {}, names).full(match, [])
+    assert sent["actions"]["lend"]["names"] == {"to": names, "tool": {"rope": "Corde"}}
+
+
+def test_labels_for_no_argument_are_refused(tmp_path):
+    with pytest.raises(ModuleError, match="value_labels names no argument: tol"):
+        load_module(write_game(tmp_path, labelled("tol")))
+
+
+def labelled(name):
+    decorator = f'@action(value_labels={{"{name}": {{Tool.ROPE: _("Rope")}}}})'
+    return RULES.replace("_, move", "_, action, move").replace(
+        "def act_lend", f"{decorator}\n    def act_lend"
+    )
+
+
+def test_states_in_a_second_file_are_known_before_any_game_is_set_up(tmp_path):
+    game, states = RULES.split("class Lend")
+    late_import = "from .states import Lend\n        return Lend"
+    folder = write_game(tmp_path, game.replace("return Lend", late_import))
+    (folder / "states.py").write_text(
+        f"from .game import *\nfrom turnery import _\nclass Lend{states}"
+    )
+    first, restarted = load_module(folder), load_module(folder)
+    setup = first.new_setup(2)
+    _match, step = Match.start(first.rules, setup)
+    assert Match.load(restarted.rules, setup, step.state, 1).moves(1)[0]["action"] == "lend"

@@ -113,3 +113,10 @@ def test_material_texts_are_translated(tmp_path):
     )
     assert sample.html(language="fr").count("Tout près") == 2
     assert sample.html().count("Close") == 2
+
+
+def test_a_row_and_column_equals_a_tuple_field_as_the_view_has_it(draw):
+    body = "{{ 'here' if at == [0, 1] and at in [[0, 1]] and not at != [0, 1] and at == (0, 1) }}"
+    html = draw(f"{{% call(at, value) grid(['xy'], names='row,column') %}}{body}{{% endcall %}}")
+    assert html.count("here") == 1
+    assert 'data-cell="0,1">here' in html

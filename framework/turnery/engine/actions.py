@@ -1,8 +1,10 @@
 """The `act_` methods of a state: their settings, and the checking of their arguments."""
 
 import inspect
-from collections.abc import Callable, Sequence
+import json
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import Enum
 from functools import cache
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
@@ -12,9 +14,10 @@ from turnery.engine.errors import Refusal, RulesError
 from turnery.engine.moves import ACTION_PREFIX
 from turnery.engine.player import Player
 from turnery.engine.random import Random
-from turnery.engine.text import _
+from turnery.engine.text import Message, _, to_message
 
 F = TypeVar("F", bound=Callable[..., Any])
+ValueLabels = Mapping[str, Mapping[Any, str]]
 
 
 class _NoPieces(PieceIds):
@@ -30,22 +33,27 @@ class _Settings:
     label: str | None = None
     confirm: bool = False
     undo: bool = False
+    value_labels: ValueLabels | None = None
 
 
 def action(
-    label: str | None = None, *, confirm: bool = False, undo: bool = False
+    label: str | None = None,
+    *,
+    confirm: bool = False,
+    undo: bool = False,
+    value_labels: ValueLabels | None = None,
 ) -> Callable[[F], F]:
     """Settings of an `act_` method.
 
     `label` is the text of its button, and may name its arguments in braces. With `confirm`, a move
     chosen on the board waits for that button. With `undo`, the player may take the move back
-    unless the engine vetoes it.
+    unless the engine vetoes it. `value_labels` has, by parameter, the words for each value.
     """
     if callable(label):
         raise RulesError("@action needs brackets, as in @action(undo=True)")
 
     def decorate(method: F) -> F:
-        vars(method)["turnery_settings"] = _Settings(label, confirm, undo)
+        vars(method)["turnery_settings"] = _Settings(label, confirm, undo, value_labels)
         return method
 
     return decorate
@@ -78,6 +86,18 @@ class Action:
             except RulesError as error:
                 raise RulesError(f"{method.__qualname__}, argument {name}: {error}") from None
         self.player_params = [name for name in self.params if _names_players(hints[name])]
+        self.value_labels = {
+            name: self._labels(name, labels)
+            for name, labels in (settings.value_labels or {}).items()
+        }
+
+    def _labels(self, name: str, labels: Mapping[Any, str]) -> dict[str, Message]:
+        """By each value as a page spells it."""
+        if name not in self.params:
+            raise RulesError(f"{self.method.__qualname__}: value_labels names no argument: {name}")
+        values = (value.value if isinstance(value, Enum) else value for value in labels)
+        keys = (value if isinstance(value, str) else json.dumps(value) for value in values)
+        return dict(zip(keys, map(to_message, labels.values()), strict=True))
 
     def decode(self, args: Any, players: Sequence[Player]) -> dict[str, Any]:
         """A client's arguments as the values that the method takes."""

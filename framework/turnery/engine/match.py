@@ -113,6 +113,7 @@ class Match:
                 "label": to_message(action.label) if action.label else None,
                 "confirm": action.confirm,
                 "players": action.player_params,
+                "value_labels": action.value_labels,
             }
             for name, action in Legality(self.position, seat).actions.items()
         }

@@ -35,6 +35,9 @@ class GameModule:
             self.options, self.preferences = config.options, config.preferences
             self.warnings = config.warnings + _misnamed_files(folder)
             self.code = import_game_file(folder, package)
+            if (folder / "states.py").is_file():
+                # If only setup_new_game imported it, no stored table would load after a restart.
+                import_game_file(folder, self.code.__package__, "states")
             self.rules = self._rules(_game_class(self.code))
             self.bot = self._bot()
         except ConfigError as error:

@@ -206,13 +206,26 @@ def _flatten(cells: Any, columns: int | None) -> tuple[list[Any], int]:
     return [value for row in values for value in row], len(values[0])
 
 
+class _Pair(tuple[int, ...]):
+    """A cell's row and column. It equals the list that a tuple field becomes in a view."""
+
+    __slots__ = ()
+    __hash__ = tuple.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return tuple(self) == (tuple(other) if isinstance(other, list) else other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+
 @lru_cache(maxsize=256)
 def _cell_names(scheme: str | int, count: int, columns: int) -> Sequence[Any]:
     if isinstance(scheme, int):
         return tuple(range(scheme, scheme + count))
     positions = [divmod(index, columns) for index in range(count)]
     if scheme == "row,column":
-        return tuple(positions)
+        return tuple(map(_Pair, positions))
     if scheme != "a1" or columns > len(ascii_lowercase):
         raise ValueError('grid() names are "a1" (up to 26 columns), "row,column", 0, 1 or a list')
     return tuple(f"{ascii_lowercase[column]}{row + 1}" for row, column in positions)

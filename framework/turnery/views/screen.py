@@ -133,6 +133,7 @@ class Screen:
         for_script: dict[str, Any] = {"view": board.view} if self._has_script else {}
         if self._has_script and is_first:
             for_script |= {"templates": board.script_templates(), "prefs": viewer.prefs}
+        board.defined.clear()  # macros refer back to it, and collecting such cycles is costly
         return Scene(_facts(match, viewer.seat, board.view), parts, lines, for_script)
 
     def _add_offers(self, update: dict[str, Any], match: Match) -> None:
@@ -148,6 +149,11 @@ class Screen:
                 action["label"] = format_message(action["label"], self.viewer.translator)
             if takes_players := action.pop("players"):
                 action["names"] = dict.fromkeys(takes_players, self.viewer.names)
+            for param, labels in action.pop("value_labels").items():
+                action.setdefault("names", {})[param] = {
+                    value: format_message(label, self.viewer.translator)
+                    for value, label in labels.items()
+                }
             if self._actions.get(name) != action:
                 self._actions[name] = update.setdefault("actions", {})[name] = action
 

@@ -11,7 +11,7 @@ export class Offered {
     this.picks = params.filter((param) => this.offers.some((offer) => offer[param]?.$pick));
   }
 
-  /** An argument in words. `names` has, for each parameter that takes players, their names. */
+  /** An argument in words. `names` has, by parameter, players' names or the game's labels. */
   show(param, value) {
     if (Array.isArray(value)) return value.map((item) => this.show(param, item)).join(", ");
     return this.names[param]?.[value] ?? String(value);

@@ -53,6 +53,7 @@ SLIPS = [
     ("move(self.act_lend", 'move("lend"', "name the method itself"),
     ('all("lent", ', "all(", "starts with its type"),
     ("active_player = to", "active_player = to.seat", "one of game.players, not 2"),
+    ("to.tool = tool", 'self.stats.inc("turns", 2)', "inc(key, by=2)"),
     ("to.tool = tool", "for _ in range(2): pass", "hides the function _()"),
     ("self.game.active_player = to", "for _ in range(2): pass", "hides the function _()"),
 ]

@@ -55,6 +55,8 @@ class Stats:
 
     def inc(self, key: str, player: Player | None = None, by: float = 1) -> None:
         """Add to a number. One that was never set counts as 0."""
+        if player is not None and not isinstance(player, Player):
+            raise RulesError(f"{player!r} is not a player: give an amount as inc(key, by=2)")
         stat_id, kind, accepted = self._stat(key, "player" if player else "table")
         if type(by) is not int or int not in accepted:
             if int not in accepted:

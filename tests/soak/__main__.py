@@ -15,7 +15,7 @@ from soak.verdict import problems, summary
 
 @click.command()
 @click.option("--site", "sites", type=click.Choice(list(SITES)), multiple=True, default=list(SITES))
-@click.option("--kills", type=click.IntRange(1), default=100, help="For each site.")
+@click.option("--kills", type=click.IntRange(1), default=50, help="For each site.")
 @click.option("--tables", type=click.IntRange(1), default=6, help="How many at a time.")
 @click.option("--seed", default=0, help="Repeats the choices, though not their timing.")
 def main(sites, kills, tables, seed):

@@ -95,22 +95,20 @@ def format_message(
 ) -> str:
     """The message as plain text. `player` names a seat; `args` fills further placeholders."""
     values = {**(args or {}), **message.get("args", {})}
-
-    def word(value: Any) -> str:
-        if isinstance(value, list):
-            return ", ".join(map(word, value))
-        if isinstance(value, dict):
-            if "$player" in value:
-                return (
-                    translate.gettext(YOU.msgid) if value.get("you") else player(value["$player"])
-                )
-            if "$text" in value:
-                return format_message(value, translate, player)
-            if "face" in value:
-                return word(value["face"])
-        return "?" if value is None else str(value)
-
     return PLACEHOLDER.sub(
-        lambda hole: word(values[hole[1]]) if hole[1] in values else hole[0],
+        lambda hole: _word(values[hole[1]], translate, player) if hole[1] in values else hole[0],
         translated(message, translate),
     )
+
+
+def _word(value: Any, translate: Translate, player: Callable[[int], str]) -> str:
+    if isinstance(value, list):
+        return ", ".join(_word(item, translate, player) for item in value)
+    if isinstance(value, dict):
+        if "$player" in value:
+            return translate.gettext(YOU.msgid) if value.get("you") else player(value["$player"])
+        if "$text" in value:
+            return format_message(value, translate, player)
+        if "face" in value:
+            return _word(value["face"], translate, player)
+    return "?" if value is None else str(value)

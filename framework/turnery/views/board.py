@@ -25,7 +25,7 @@ class Board:
     scores: list[str]
     panels: list[str]
     view: dict[str, Any]
-    defined: Mapping[str, Any]
+    defined: dict[str, Any]
     """What the template defined at its top level."""
 
     @property

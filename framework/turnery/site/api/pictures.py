@@ -62,13 +62,13 @@ def summary(hall: Hall, table: Table, seat: int | None, language: str) -> Body:
 
 def clocks(hall: Hall, table: Table) -> Body | None:
     """Each seat's seconds as of now, and whose are running; None where nobody is timed."""
-    timed = [clock for clock in hall.clocks(table) if clock["remaining"] is not None]
-    if not timed:
-        return None
-    return {
-        "left": {clock["seat"]: round(clock["remaining"], 1) for clock in timed},
-        "running": [clock["seat"] for clock in timed if clock["running"]],
-    }
+    left, running = {}, []
+    for clock in hall.clocks(table):
+        if clock["remaining"] is not None:
+            left[clock["seat"]] = clock["remaining"]
+            if clock["running"]:
+                running.append(clock["seat"])
+    return {"left": left, "running": running} if left else None
 
 
 def position(hall: Hall, table: Table, seat: int | None) -> Body:

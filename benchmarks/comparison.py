@@ -103,9 +103,9 @@ def delay(effort: Effort) -> str:
 
 def sockets(effort: Effort) -> str:
     """Memory for 1,000 idle sockets"""
-    tables = effort.sized(250)
+    tables, idle_seconds = effort.sized(250), effort.sized(20)
 
-    def measure(contender: Contender) -> tuple[float, float]:
+    def measure(contender: Contender) -> tuple[float, float, float]:
         with contender.start() as server, crowd_at(server) as first, crowd_at(server) as crowd:
             first.create(1, html=contender.html)  # loads whatever is loaded on first use
             first.connect()
@@ -113,18 +113,19 @@ def sockets(effort: Effort) -> str:
             crowd.create(tables, html=contender.html, spectators=2)
             before = resident_mib(server.pid)
             crowd.connect()
-            time.sleep(effort.seconds)
+            connected = server.cpu()[0]
+            time.sleep(idle_seconds)
             after = resident_mib(server.pid)
-            return after - before, after
+            return after - before, after, 100 * (server.cpu()[0] - connected) / idle_seconds
 
     chosen = effort.among(["html", "bgio-memory"])
     used = in_turn(effort.runs, {key: partial(measure, CONTENDERS[key]) for key in chosen})
-    added = {key: [more for more, _whole in runs] for key, runs in used.items()}
+    added = {key: [run[0] for run in runs] for key, runs in used.items()}
     rows = [
-        [CONTENDERS[key].name, figure(added[key], 1), figure(whole for _more, whole in runs)]
+        [CONTENDERS[key].name, *(figure(values, 1) for values in zip(*runs, strict=True))]
         for key, runs in used.items()
     ]
-    lines = [table(["", f"MiB for {4 * tables:,} sockets", "MiB in all"], rows), ""]
+    lines = [table(["", f"MiB for {4 * tables:,} sockets", "MiB in all", "% of a core"], rows), ""]
     if len(added) == 2:
         lines.append(target("Memory, html to bgio-memory", ratio(*added.values()), at_most=1.5))
     return "\n".join(lines)

@@ -71,7 +71,7 @@ def memory(effort: Effort) -> str:
         crowd.connect()
         sizes.append(resident_mib(server.pid))
         for _ in range(6):
-            finished.append(finished[-1] + crowd.play(games=effort.sized(5)).games)
+            finished.append(finished[-1] + crowd.play(games=effort.sized(4)).games)
             sizes.append(resident_mib(server.pid))
     heading = ["Finished tables", *(f"{count:,}" for count in finished)]
     return table(heading, [["MiB", *(f"{size:.1f}" for size in sizes)]])
@@ -88,7 +88,7 @@ def games(effort: Effort) -> str:
 
     def measure(module: GameModule, players: int) -> tuple[Played, float]:
         with scratch() as data, turnery(data=data) as server, crowd_at(server) as crowd:
-            crowd.create(effort.sized(10), game=module.name, players=players, html=True)
+            crowd.create(effort.sized(6), game=module.name, players=players, html=True)
             crowd.connect()
             before = _stored_bytes(data)
             played = crowd.play(games=1)

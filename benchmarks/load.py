@@ -19,7 +19,7 @@ class Effort:
     """How long and how often to measure. `scale` shrinks every size, for a brief trial."""
 
     runs: int = 3
-    seconds: float = 8
+    seconds: float = 6
     scale: float = 1
     only: tuple[str, ...] = ()
 

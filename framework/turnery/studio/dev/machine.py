@@ -87,7 +87,7 @@ class _Reader:
     def __init__(self, source: Source) -> None:
         self._rules = source.module.rules
         self._functions = {
-            (path, (node.decorator_list or [node])[0].lineno): node
+            (path, min([node.lineno, *(each.lineno for each in node.decorator_list)])): node
             for path, nodes in source.python.items()
             for node in nodes
             if isinstance(node, ast.FunctionDef)

@@ -145,6 +145,14 @@ def test_the_full_state_has_the_secrets_that_views_lack(desk):
     assert views.count('pile {"count": 19, "cards": null}') == 3
 
 
+def test_the_full_state_shows_a_face_down_piece_by_its_face(desk):
+    field = "    pile: Deck[Gem]\n"
+    desk.save(
+        "game.py", field, f"{field}    seal: Public[turnery.Piece[str]] = turnery.Piece('X')\n"
+    )
+    assert 'seal {"face": "X", "face_up": false}' in desk.text.partition("Full state")[2]
+
+
 def test_language_and_preferences_reach_the_seats(open_desk):
     desk = open_desk(game_folder("lucky_numbers"))
     english = desk.update(0)["page"]

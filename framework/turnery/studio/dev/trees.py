@@ -5,8 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from turnery.engine.deck import Deck
 from turnery.engine.fields import layout_of
 from turnery.engine.match import Match
+from turnery.engine.piece import Piece
+from turnery.engine.visibility import Sight
 
 _LONGEST_LINE = 60
 _MOST_BRANCHES = 300
@@ -62,13 +65,28 @@ def full_state(match: Match, before: Match) -> list[Branch]:
     return sections
 
 
+class _AllSeeing(Sight):
+    def of(self, value: Any, open_decks: bool = True) -> Any:
+        if isinstance(value, Piece):
+            peeks = {"known_to": sorted(value.known_to)} if value.known_to else {}
+            return {"face": self.of(value.face), "face_up": value.face_up, **peeks}
+        return super().of(list(value) if isinstance(value, Deck) else value)
+
+
+def _fields(owner: Any) -> dict[str, Any]:
+    kind: type = type(owner)
+    sight = _AllSeeing(None)
+    return {each.name: sight.of(getattr(owner, each.name)) for each in layout_of(kind).fields}
+
+
 def _sections(match: Match) -> dict[str, dict[str, Any]]:
-    saved = match.position.save()  # unlike the stored state, it has the fields added since
-    sections = {match.rules.game.__name__: saved.pop("game")}
+    game, saved = match.position.game, match.position.save()
+    del saved["game"], saved["players"]
+    sections = {match.rules.game.__name__: _fields(game)}
     statistics = {}
     for seat, values in enumerate(saved.pop("stats")):
         keys = match.rules.stat_keys["player" if seat else "table"]
         named = {key: values.get(str(stat_id)) for key, (stat_id, _) in keys.items()}
         statistics[f"Player {seat}" if seat else "table"] = named
-    sections |= {f"Player {seat}": data for seat, data in enumerate(saved.pop("players"), 1)}
+    sections |= {f"Player {player.seat}": _fields(player) for player in game.players}
     return sections | {"Statistics": statistics, "Engine state": saved}

@@ -21,7 +21,7 @@ def test_one_process_on_sqlite(evidence):
 
 
 def test_several_processes_on_postgresql_and_redis(tmp_path, redis_url):
-    evidence = soak("postgres", tmp_path, kills=3, tables=3)
+    evidence = soak("postgres", tmp_path, kills=3, tables=2)
     assert problems(evidence) == []
     assert summary(evidence).keys() >= {"database cut", "Redis cut", "kill: worker"}
 

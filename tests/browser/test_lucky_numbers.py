@@ -1,4 +1,5 @@
 from playwright.sync_api import expect
+
 from support.accessibility import assert_accessible
 from support.table_page import TablePage
 from support.whole_game import click_to_the_end, open_pages

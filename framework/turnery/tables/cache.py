@@ -138,7 +138,8 @@ class TableCache:
             if not live.holders:
                 self._live.pop(live.id, None)
                 return
-        spawn(self._holding, live.id, self._refresh)
+        heard = news["revision"], news["version"]
+        spawn(self._holding, live.id, lambda held: self._refresh(held, heard))
 
     def heal(self) -> None:
         """Bring watched tables up to date, in case a message was lost or a game was reloaded."""
@@ -198,12 +199,18 @@ class TableCache:
         with self._database.read() as conn:
             return read_stamp(conn, table_id)
 
-    def _refresh(self, live: Live) -> Table:
-        """Catch up with the database, step by step if anyone is watching."""
+    def _refresh(self, live: Live, heard: tuple[int, int] | None = None) -> Table:
+        """Catch up with the database, step by step if anyone is watching.
+
+        Having `heard` the revision and version of the very next move saves asking for them.
+        """
         known = live.table if live.loaded else None
         if known and live.announcing:  # a watcher is asking
             return known
-        revision, version = self._stamp(live.id) if self._is_usable(live) else (0, 0)
+        revision = version = 0
+        if known and self._is_usable(live):
+            next_move = known.revision, known.version + 1
+            revision, version = next_move if heard == next_move else self._stamp(live.id)
         if known and revision == known.revision:
             if version == known.version:
                 return known

@@ -16,7 +16,7 @@ _escape_remembered = lru_cache(maxsize=4096)(escape)
 
 
 class QuickContext(Context):
-    def call(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:  # type: ignore[override]
+    def call(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         """Spares macros and helpers Jinja's search for the kind of context that they want."""
         kind = type(function)
         if kind is Macro:

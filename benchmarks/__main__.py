@@ -4,7 +4,7 @@ import argparse
 import sys
 from dataclasses import replace
 
-from benchmarks import comparison, growth, pages
+from benchmarks import bots, comparison, growth, pages, studio
 from benchmarks.load import Effort, install_driver
 from benchmarks.processes import BenchmarkError
 from benchmarks.report import machine
@@ -15,6 +15,7 @@ GROUPS = {
         *(growth.tables, growth.spectators, growth.length, pages.history),
         *(growth.memory, growth.games, growth.workers, pages.weight),
     ],
+    "authors": [bots.bots, studio.reload],
 }
 SECTIONS = {section.__name__: section for group in GROUPS.values() for section in group}
 BRIEF = Effort(runs=1, seconds=1, scale=0.1)

@@ -1,8 +1,6 @@
 """What pages cost: the server as history piles up, and the visitor in bytes."""
 
-import os
 import random
-import shutil
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from functools import partial
@@ -11,8 +9,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import sqlalchemy as sa
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Page
 
+from benchmarks.browser import chromium
 from benchmarks.load import Effort, crowd_at
 from benchmarks.processes import BenchmarkError
 from benchmarks.report import figure, in_turn, table
@@ -30,7 +29,6 @@ _PAGES = {
     "Profile": f"/players/{_REGULAR}",
     "Leaderboard": "/leaderboards/reversi",
 }
-_BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 _TRANSFERS = """() => ["navigation", "resource"]
     .flatMap((type) => performance.getEntriesByType(type)).map((entry) => entry.transferSize)"""
 
@@ -106,13 +104,9 @@ def _visit(page: Page, url: str) -> str:
 
 def weight(effort: Effort) -> str:
     """A table page's weight in Chromium, without its socket"""
-    found = filter(None, [os.environ.get("TURNERY_BROWSER"), *map(shutil.which, _BROWSERS)])
     modules = Catalog().games
     rows = []
-    with turnery() as server, crowd_at(server) as crowd, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=next(found, None), args=["--disable-background-networking"]
-        )
+    with turnery() as server, crowd_at(server) as crowd, chromium() as browser:
         for name in effort.among(sorted(modules)):
             info = modules[name].info
             players = max(count for count in info.players if count <= 4)

@@ -67,6 +67,14 @@ def turnery(
 
 
 @contextmanager
+def studio(game: Path) -> Iterator[str]:
+    """`turnery dev`. Gives its address."""
+    command = [sys.executable, "-m", "turnery", "dev", game, "--port", 0]
+    with _announcing(command, r"(http://\S+)\s") as (_process, found):
+        yield found[1]
+
+
+@contextmanager
 def boardgame(
     storage: Literal["memory", "flatfile", "postgres"], *, compress: bool = False
 ) -> Iterator[Server]:

@@ -1,5 +1,6 @@
 """The benchmarks' turnery side, in short form. Nothing here depends on speed."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -41,6 +42,16 @@ def test_both_kinds_of_viewer_play_and_only_pages_are_compressed():
 def test_a_whole_game_is_played_and_stored():
     players, moves, _cpu_ms, _wire, stored = rows_of("games", "--only", "reversi")["Reversi"]
     assert players == 2 and 9 <= moves <= 60 and stored > 0
+
+
+def test_a_bot_plays_whole_games_against_random_play():
+    done = benchmark("bots", "--only", "lucky_numbers")
+    assert re.search(r"\| Lucky Numbers \| 2 \| [\d.]+% \|", done.stdout), done.stderr
+
+
+def test_each_saved_file_reaches_every_seat_of_the_studio():
+    viewers, *seconds = rows_of("reload", "--only", "starter")["starter"]
+    assert viewers == 3 and len(seconds) == 3
 
 
 @pytest.mark.parametrize(

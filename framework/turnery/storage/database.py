@@ -198,4 +198,4 @@ def _postgres_engine(url: sa.URL) -> sa.Engine:
             hide_parameters=True,
         )
     except ImportError as error:
-        raise DatabaseError('PostgreSQL needs: pip install "turnery[postgres]"') from error
+        raise DatabaseError('PostgreSQL needs its extra: pip install ".[postgres]"') from error

@@ -50,5 +50,5 @@ def open_bus(redis_url: str | None, database: Database) -> Bus:
     try:
         from turnery.tables.redis_bus import RedisBus
     except ImportError as error:
-        raise BusError('Redis needs: pip install "turnery[postgres]"') from error
+        raise BusError('Redis needs the postgres extra: pip install ".[postgres]"') from error
     return RedisBus(redis_url, f"turnery:{database.site_id()}")

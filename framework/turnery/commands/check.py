@@ -58,7 +58,7 @@ def command(
 
     With no game named, checks the one in this folder, or else every installed game.
     """
-    logging.getLogger("turnery").setLevel(logging.CRITICAL)  # what it would log is reported here
+    _silence_log()
     narrowed = players is not None or bool(options) or seed is not None
     failed = False
     for target in games or _default_targets():
@@ -79,6 +79,14 @@ def command(
         _report(module, target, findings, len(cases), save)
         failed |= bool(findings)
     sys.exit(int(failed))
+
+
+def _silence_log() -> None:
+    """Until the command ends, since it reports whatever would be logged."""
+    logger = logging.getLogger("turnery")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL)
+    click.get_current_context().call_on_close(lambda: logger.setLevel(level))
 
 
 def _default_targets() -> list[str]:

@@ -15,7 +15,7 @@ def test_two_players_click_through_a_game_while_a_third_watches(served, new_page
     for entry in end["result"]:
         tiles = spectator.root.locator(f".garden.seat-{entry['seat']} .tile")
         expect(tiles).to_have_count(entry["score"])
-    expect(spectator.root.locator(".t-result")).to_contain_text("How the last round ended")
+    expect(spectator.root.locator(".t-statistics")).to_contain_text("How the last round ended")
 
 
 def test_preferences_hide_hints_and_ask_before_a_discard(served, new_page):

@@ -18,7 +18,7 @@ def test_two_players_click_through_a_game_while_a_third_watches(served, new_page
     for entry, colour in zip(end["result"], ("black", "white"), strict=True):
         expect(spectator.root.locator(f".frame .sprite-{colour}")).to_have_count(entry["score"])
         expect(spectator.root.locator(".t-result")).to_contain_text(str(entry["score"]))
-    expect(spectator.root.locator(".t-result")).to_contain_text("Discs turned per move")
+    expect(spectator.root.locator(".t-statistics")).to_contain_text("Discs turned per move")
 
 
 def test_an_illegal_square_gives_its_reason(served, new_page):

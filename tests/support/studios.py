@@ -29,7 +29,12 @@ class Studio:
     def __enter__(self):
         with self._output.open("w") as output:
             self.process = subprocess.Popen(
-                self._command, cwd=self._folder, stdout=output, stderr=output
+                self._command,
+                cwd=self._folder,
+                stdout=output,
+                stderr=output,
+                # A test run in the background ignores Ctrl-C, and the studio would inherit that.
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
             )
 
         def announced():

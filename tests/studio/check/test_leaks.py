@@ -63,7 +63,8 @@ AT_REST = {
     ),
     "the page reaches the game through the material": (
         {
-            "    omen: int = 0": '    omen: int = 0\n    material = {"seen": []}',
+            # Not a list, of which the template gets a copy.
+            "    omen: int = 0": '    omen: int = 0\n    material = {"seen": bytearray()}',
             "return 20 * self.round": 'self.material["seen"][:] = self.pile\n        return 0',
             "<h2>": "<i data-next='{{ material.seen[0] }}'></i><h2>",
         },

@@ -92,7 +92,8 @@ def test_sigterm_answers_what_is_under_way(tmp_path, request, workers):
             wait_until(lambda: '"Stopping"' in server.log())
             slow.sendall(body)
             assert slow.makefile("rb").read().endswith(b'{"version":2}\n')
-        assert watcher.update(2)["view"]["total"] == 1
+        if workers == 1:  # another worker may have said goodbye by now
+            assert watcher.update(2)["view"]["total"] == 1
         assert watcher.wait("goodbye") == {"reason": "restart"}
         assert server.process.wait(PATIENCE) == 0
         assert "Traceback" not in server.log()

@@ -59,14 +59,12 @@ class _Connection(pywsgi.WSGIHandler):  # type: ignore[misc]
         finally:
             self.server.requests_running -= 1
 
-    def _take_socket(self) -> socket.socket:
-        """Hands the connection to another protocol; no HTTP response will follow."""
+    def _take_socket(self) -> int:
+        """Hands the connection's descriptor to another protocol; no HTTP response will follow."""
         self.start_response("101 Switching Protocols", [])
         self.headers_sent = self.close_connection = True
         self.rfile.close()
-        self.headers = None  # an open socket should hold as little as it can
-        taken: socket.socket = self.socket
-        return taken
+        return int(self.socket.detach())
 
     def _handle_client_error(self, error: Exception) -> tuple[str, bytes]:
         log.debug("Unreadable HTTP request: %s", error)

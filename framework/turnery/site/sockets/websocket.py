@@ -1,13 +1,14 @@
-"""A WebSocket that costs one greenlet, never blocks its sender, and holds a bounded backlog.
+"""A WebSocket that has no greenlet while idle, never blocks its sender, and bounds its backlog.
 
 The `websockets` library reads the frames. This module moves the bytes: all that is
 sent to a socket in one turn of the event loop leaves in one system call.
 """
 
+import _socket
 import contextlib
 import socket
 import zlib
-from collections.abc import Generator
+from collections.abc import Callable
 from struct import pack
 from typing import Any
 
@@ -21,9 +22,11 @@ from websockets.utils import accept_key
 
 from turnery.site import metrics
 from turnery.site.limits import MAX_BACKLOG, MAX_BODY
+from turnery.site.sockets import crew
 
 # zlib's defaults take 256 KiB a socket. These take 30, and still reach the previous updates.
 _WINDOW_BITS, _MEMORY_LEVEL = 12, 4
+_QUICK_LEVEL = 2
 _KERNEL_BUFFER = 128 * 1024
 _READABLE, _WRITABLE = 1, 2
 _WHOLE_TEXT, _COMPRESSED = 0x81, 0x40
@@ -54,10 +57,16 @@ def is_handshake(environ: dict[str, Any]) -> bool:
 class WebSocket:
     """The server's end of an accepted handshake."""
 
+    _on_message: Callable[[bytes], None]
+    _on_end: Callable[[], None]
+
     def __init__(self, environ: dict[str, Any]) -> None:
-        connection = environ["turnery.take_socket"]()
-        connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _KERNEL_BUFFER)
-        self._socket = connection._sock  # gevent's wrapper would wait; this one never does
+        # Not gevent's socket, which would wait.
+        self._socket = _socket.socket(fileno=environ.pop("turnery.take_socket")())
+        self._socket.setblocking(False)
+        self._socket.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _KERNEL_BUFFER)
+        self._read_watcher = gevent.get_hub().loop.io(self._socket.fileno(), _READABLE)
+        self._message = bytearray()
         self._protocol = Protocol(Side.SERVER, max_size=MAX_BODY)
         self._waiting: list[bytes] = []
         self._waiting_bytes = 0
@@ -77,20 +86,11 @@ class WebSocket:
             # Only for reading, and without a context: it holds nothing between messages.
             self._protocol.extensions = [PerMessageDeflate(True, True, 15, 15)]
         self.write("\r\n".join([*lines, "", ""]).encode())
+        self._read_watcher.start(self._wake)
 
-    def messages(self) -> Generator[bytes, None, None]:
-        """Each message that arrives, until the connection ends."""
-        hub = gevent.get_hub()
-        parts = bytearray()
-        with hub.loop.io(self._socket.fileno(), _READABLE) as readable:
-            while self._open and self._protocol.state is State.OPEN:
-                hub.wait(readable)  # waiting first gives others a turn, however fast this one sends
-                for frame in self._read_frames():
-                    if frame.opcode in DATA_OPCODES and self._open:
-                        parts += frame.data
-                        if frame.fin:
-                            yield bytes(parts)
-                            parts.clear()
+    def listen(self, on_message: Callable[[bytes], None], on_end: Callable[[], None]) -> None:
+        """Say at once who hears of messages, one at a time, and of the end. Both may wait."""
+        self._on_message, self._on_end = on_message, on_end
 
     def write(self, frame: bytes) -> None:
         """Queue a frame. A reader that has fallen too far behind is dropped instead."""
@@ -109,10 +109,13 @@ class WebSocket:
 
     def write_compressed(self, payload: bytes) -> None:
         """Queue a text message, compressed against those before it."""
-        if self._compressor is None:
-            self._compressor = zlib.compressobj(wbits=-_WINDOW_BITS, memLevel=_MEMORY_LEVEL)
+        compressor = self._compressor or zlib.compressobj(
+            _QUICK_LEVEL, wbits=-_WINDOW_BITS, memLevel=_MEMORY_LEVEL
+        )
+        # A whole page is of no use to the updates after it, which may be long in coming.
+        self._compressor = compressor if len(payload) < 2**_WINDOW_BITS else None
         self._compressed_lately = True
-        packed = self._compressor.compress(payload) + self._compressor.flush(zlib.Z_SYNC_FLUSH)
+        packed = compressor.compress(payload) + compressor.flush(zlib.Z_SYNC_FLUSH)
         self.write(_frame(_WHOLE_TEXT | _COMPRESSED, packed[:-4]))  # RFC 7692 drops the marker
 
     def rest(self) -> None:
@@ -148,6 +151,36 @@ class WebSocket:
         elif self._write_watcher is None:
             self._write_watcher = gevent.get_hub().loop.io(self._socket.fileno(), _WRITABLE)
             self._write_watcher.start(self.flush)
+
+    def _wake(self) -> None:
+        self._read_watcher.stop()
+        crew.run_now(self._read)
+
+    def _read(self) -> None:
+        """One read a turn, so that others get theirs however fast this client sends."""
+        goes_on = False
+        try:
+            for frame in self._read_frames():
+                if frame.opcode in DATA_OPCODES and self._open:
+                    self._message += frame.data
+                    if frame.fin:
+                        message = bytes(self._message)
+                        self._message.clear()
+                        self._on_message(message)
+            goes_on = self._open and self._protocol.state is State.OPEN
+        finally:
+            if goes_on:
+                self._read_watcher.start(self._wake)
+            else:
+                self._end()
+
+    def _end(self) -> None:
+        try:
+            self._on_end()
+        finally:
+            self.close()
+            self._read_watcher.close()
+            self._socket.close()
 
     def _read_frames(self) -> list[Any]:
         try:

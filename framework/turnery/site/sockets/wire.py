@@ -114,37 +114,49 @@ class Wire(engineio.socket.Socket):  # type: ignore[misc]
                 self.drop()
             return self.server._bad_request("Invalid WebSocket handshake")
         websocket = WebSocket(environ)
-        messages = websocket.messages()
-        try:
-            if not self.connected or self._leave_polling(websocket, messages):
-                self._converse(websocket, messages)
-        finally:
-            messages.close()
-            websocket.close()
+        if self.connected:
+            self._leave_polling(websocket)
+        else:
+            self._converse(websocket)
         return []
 
-    def _leave_polling(self, websocket: WebSocket, messages: Any) -> bool:
+    def _leave_polling(self, websocket: WebSocket) -> None:
         self.upgrading = True
-        with gevent.Timeout(self.server.ping_timeout, False):
-            if next(messages, None) == b"2probe":
+        giving_up = gevent.spawn_later(self.server.ping_timeout, websocket.close)
+        expected = [b"2probe", b"5"]
+
+        def hear(message: bytes) -> None:
+            if message != expected.pop(0) or self.closed:
+                websocket.close()
+            elif expected:
                 websocket.write(text_frame(b"3probe"))
                 self.queue.put(packet.Packet(packet.NOOP))  # ends the poll that is waiting
-                self.upgraded = next(messages, None) == b"5"
-        self.upgrading = False
-        return self.upgraded and not self.closed
+            else:
+                end()
+                self._converse(websocket)
 
-    def _converse(self, websocket: WebSocket, messages: Any) -> None:
+        def end() -> None:
+            self.upgrading = False
+            giving_up.kill(block=False)
+
+        websocket.listen(hear, end)
+
+    def _converse(self, websocket: WebSocket) -> None:
         self.connected = self.upgraded = True
         self._websocket = websocket
+        websocket.listen(self._hear, self._end)
         while not self.queue.empty():
             self.send(self.queue.get())
+
+    def _hear(self, message: bytes) -> None:
         try:
-            for message in messages:
-                self.receive(packet.Packet(int(message[:1]), message[1:].decode()))
+            self.receive(packet.Packet(int(message[:1]), message[1:].decode()))
         except (ValueError, EngineIOError):
-            pass  # whoever does not speak Engine.IO is hung up on
-        finally:
-            self.close(abort=True, reason=self.server.reason.TRANSPORT_CLOSE)
+            self._end()  # whoever does not speak Engine.IO is hung up on
+
+    def _end(self) -> None:
+        self.close(abort=True, reason=self.server.reason.TRANSPORT_CLOSE)
+        self.server.sockets.pop(self.sid, None)
 
 
 def use_lean_sockets() -> None:

@@ -10,7 +10,10 @@ from benchmarks.processes import BenchmarkError
 from benchmarks.report import machine
 
 GROUPS = {
-    "compare": [comparison.moves, comparison.delay, comparison.sockets, comparison.engine],
+    "compare": [
+        *(comparison.moves, comparison.parts, comparison.delay),
+        *(comparison.sockets, comparison.engine),
+    ],
     "growth": [
         *(growth.tables, growth.spectators, growth.length, pages.history),
         *(growth.memory, growth.games, growth.workers, pages.weight),

@@ -1,5 +1,8 @@
 """turnery beside boardgame.io. Each function gives a section of the report."""
 
+import json
+import os
+import signal
 import subprocess
 import time
 from collections.abc import Callable, Mapping
@@ -10,7 +13,8 @@ from typing import NamedTuple
 from benchmarks.load import Effort, Played, crowd_at, steady_play
 from benchmarks.processes import HERE, resident_mib, running
 from benchmarks.report import figure, in_turn, ratio, table, target
-from benchmarks.servers import Server, boardgame, turnery
+from benchmarks.sampler import OTHER, PARTS
+from benchmarks.servers import Server, boardgame, scratch, turnery
 from turnery.modules import load_module
 from turnery.testing import Table
 
@@ -77,6 +81,27 @@ def moves(effort: Effort) -> str:
         sizes = ([run.wire_bytes for run in played[key]] for key in ("html", "bgio-flatfile"))
         lines.append(target("Bytes, html to bgio-flatfile", ratio(*sizes), at_most=0.5))
     return "\n".join(lines)
+
+
+def parts(effort: Effort) -> str:
+    """Where turnery's CPU time goes, flat out on SQLite"""
+
+    def measure(html: bool) -> dict[str, float]:
+        with scratch() as folder:
+            with turnery(samples=folder / "samples") as server:
+                begin = partial(os.kill, server.pid, signal.SIGUSR1)
+                steady_play(server, effort, html=html, when_warm=begin)
+                os.kill(server.pid, signal.SIGUSR2)
+            counts = json.loads((folder / "samples").read_text())
+        return {part: 100 * count / sum(counts.values()) for part, count in counts.items()}
+
+    chosen = effort.among(["json", "html"])
+    shares = in_turn(effort.runs, {key: partial(measure, CONTENDERS[key].html) for key in chosen})
+    rows = [
+        [part, *(figure(run.get(part, 0) for run in runs) for runs in shares.values())]
+        for part in (*PARTS, OTHER)
+    ]
+    return table(["", *(f"% with {key.upper()}" for key in shares)], rows)
 
 
 def delay(effort: Effort) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -113,6 +113,7 @@ def steady_play(
     tables: int = 50,
     spectators: int = 1,
     rate: float = 0,
+    when_warm: Callable[[], object] = lambda: None,
 ) -> Played:
     """Reversi, once the server is warm and the tables are at all stages of a game."""
     with crowd_at(server) as crowd:
@@ -120,6 +121,7 @@ def steady_play(
         crowd.connect()
         crowd.play(moves=MOVES_IN_REVERSI, spread=True)
         crowd.play(seconds=effort.seconds / 3)
+        when_warm()
         return crowd.play(seconds=effort.seconds, rate=rate * effort.scale)
 
 

@@ -46,12 +46,17 @@ def scratch() -> Iterator[Path]:
 
 @contextmanager
 def turnery(
-    *, postgres: bool = False, workers: int | None = None, data: Path | None = None
+    *,
+    postgres: bool = False,
+    workers: int | None = None,
+    data: Path | None = None,
+    samples: Path | None = None,
 ) -> Iterator[Server]:
-    """`turnery serve`. Giving `workers` adds Redis."""
+    """`turnery serve`. `workers` adds Redis, and `samples` a profiler that writes there."""
     with ExitStack() as stack:
         data = data or stack.enter_context(scratch())
-        command = [sys.executable, "-m", "turnery", "serve", "--port", 0, "--no-rate-limits"]
+        program = ["benchmarks.sampler", samples] if samples else ["turnery"]
+        command = [sys.executable, "-m", *program, "serve", "--port", 0, "--no-rate-limits"]
         command += ["--data", data, "--games", HERE / "games", "--workers", workers or 1]
         services = []
         for wanted, flag, start in (
@@ -62,7 +67,9 @@ def turnery(
                 url, pid = stack.enter_context(start())
                 command += [flag, url]
                 services.append(pid)
-        process, found = stack.enter_context(_announcing(command, r"serving at (\S+)\n"))
+        process, found = stack.enter_context(
+            _announcing(command, r"serving at (\S+)\n", cwd=HERE.parent)
+        )
         yield Server("turnery", found[1], process.pid, services)
 
 

@@ -2,11 +2,17 @@
 
 import json
 import re
+import zlib
 
 from support.clients import action, refusal
 
 CARD = re.compile(r"(?<![A-Za-z0-9])[2-9TJQKA][CDHS](?![A-Za-z0-9])")
 CSRF_TOKEN = re.compile(r"[\w-]{40,}\.[\w-]+\.[\w-]+")
+
+
+def stored_state(site, table, number):
+    query = "SELECT state FROM moves WHERE table_id = :table AND number = :number"
+    return json.loads(zlib.decompress(site.sql(query, table=table.id, number=number)[0][0]))
 
 
 class Recorder:
@@ -120,7 +126,7 @@ def test_s4_chance_stays_on_the_server(each_site):
     assert seeds[0] not in sent
     assert not re.search(r'"(seed|random|counter)"', sent)
     assert tables[0].picture()["view"]["pile"]["cards"] is None
-    state = stored("SELECT state FROM moves WHERE table_id = :table AND number = 1")[0]
+    state = stored_state(each_site, tables[0], 1)
     pile = re.search(r'"pile": \[([\d, ]+)\]', json.dumps(state))[1].split(", ")
     assert ",".join(pile[10:18]) not in sent.replace(" ", "")
 
@@ -138,15 +144,11 @@ def test_s24_face_down_means_absent(each_site):
         return [*shown, spectator.get(f"/tables/{table.id}/replay/{version}").json()]
 
     before, owners_view = sent(), table.picture()["view"]
-    latest = "table_id = :table AND number = 2"
-    state = json.loads(
-        each_site.sql(f"SELECT state FROM moves WHERE {latest}", table=table.id)[0][0]
-    )
+    state = stored_state(each_site, table, 2)
     state["game"]["deck"].reverse()
     state["players"][0]["lineup"] = state["players"][0]["lineup"][::-1]
-    each_site.sql(
-        f"UPDATE moves SET state = :s WHERE {latest}", s=json.dumps(state), table=table.id
-    )
+    rewrite = "UPDATE moves SET state = :state WHERE table_id = :table AND number = 2"
+    each_site.sql(rewrite, state=zlib.compress(json.dumps(state).encode()), table=table.id)
     each_site.let_time_pass(table, 0)
     assert table.picture()["view"] != owners_view
     assert sent() == before

@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from turnery.storage.schema import JsonText, metadata
+from turnery.storage.schema import JsonText, PackedJson, metadata
 from turnery.storage.schema.accounts import users
 
 # One row. `uptime` counts the seconds during which some worker was serving: the clocks' time.
@@ -71,7 +71,7 @@ moves = sa.Table(
     sa.Column("turn", JsonText, nullable=False),
     sa.Column("details", JsonText, nullable=False),
     sa.Column("notifications", JsonText, nullable=False),
-    sa.Column("state", JsonText, nullable=False),
+    sa.Column("state", PackedJson, nullable=False),
     sa.Index(
         None,
         "table_id",

@@ -66,7 +66,7 @@ def upgrade() -> None:
         sa.Column("turn", sa.Text, nullable=False),
         sa.Column("details", sa.Text, nullable=False),
         sa.Column("notifications", sa.Text, nullable=False),
-        sa.Column("state", sa.Text, nullable=False),
+        sa.Column("state", sa.LargeBinary, nullable=False),
     )
     op.create_index(
         "ix_moves_table_id_seat_action_id",

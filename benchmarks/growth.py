@@ -117,20 +117,22 @@ def games(effort: Effort) -> str:
 def workers(effort: Effort) -> str:
     """One worker and two, on PostgreSQL and Redis"""
 
-    def measure(count: int) -> Played:
+    def measure(count: int, rate: float) -> Played:
         with turnery(postgres=True, workers=count) as server:
-            return steady_play(server, effort, html=True)
+            return steady_play(server, effort, html=True, rate=rate)
 
-    played = in_turn(effort.runs, {count: partial(measure, count) for count in (1, 2)})
+    # Flat out, a small machine's processes fight for its cores. At a paced rate they do not.
+    setups = {(count, rate): partial(measure, count, rate) for rate in (0, 100) for count in (1, 2)}
+    played = in_turn(effort.runs, setups)
     rows = [
         [
-            count,
+            f"{count}, {'paced' if rate else 'flat out'}",
             figure(run.rate for run in runs),
             figure((1000 * run.server_cpu / run.moves for run in runs), 2),
             figure((1000 * run.services_cpu / run.moves for run in runs), 2),
         ]
-        for count, runs in played.items()
+        for (count, rate), runs in played.items()
     ]
-    gain = ratio(*([run.rate for run in played[count]] for count in (2, 1)))
+    gain = ratio(*([run.rate for run in played[count, 0]] for count in (2, 1)))
     heading = ["Workers", "Moves a second", "Workers' CPU ms per move", "PostgreSQL's and Redis's"]
-    return f"{table(heading, rows)}\n\n- Moves a second, two workers to one: {gain:.2f}"
+    return f"{table(heading, rows)}\n\n- Moves a second flat out, two workers to one: {gain:.2f}"

@@ -39,6 +39,12 @@ def test_both_kinds_of_viewer_play_and_only_pages_are_compressed():
     assert 0 < html[2] < html[3]
 
 
+def test_the_parts_of_a_move_add_up_and_each_is_found():
+    shares = [share for (share,) in rows_of("parts", "--only", "html", "--seconds", "3").values()]
+    assert len(shares) == 6 and min(shares) > 0
+    assert sum(shares) == pytest.approx(100, abs=3)
+
+
 def test_a_whole_game_is_played_and_stored():
     players, moves, _cpu_ms, _wire, stored = rows_of("games", "--only", "reversi")["Reversi"]
     assert players == 2 and 9 <= moves <= 60 and stored > 0

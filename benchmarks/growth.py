@@ -71,7 +71,7 @@ def memory(effort: Effort) -> str:
         crowd.connect()
         sizes.append(resident_mib(server.pid))
         for _ in range(6):
-            finished.append(finished[-1] + crowd.play(games=effort.sized(4)).games)
+            finished.append(finished[-1] + crowd.play(games=effort.sized(10)).games)
             sizes.append(resident_mib(server.pid))
     heading = ["Finished tables", *(f"{count:,}" for count in finished)]
     return table(heading, [["MiB", *(f"{size:.1f}" for size in sizes)]])

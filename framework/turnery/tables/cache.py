@@ -8,7 +8,6 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -214,7 +213,7 @@ class TableCache:
         if known and revision == known.revision:
             if version == known.version:
                 return known
-            table = replace(known, version=version)  # only ordinary moves were made
+            table = known.but(version=version)  # only ordinary moves were made
         else:
             table = read_table(self._database, self._catalog.games, live.id)
         if not table.version:

@@ -1,7 +1,6 @@
 """Builds table snapshots from the database. Stored states are the truth: no rule runs again."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from turnery.engine.match import Match, Setup, Step
 from turnery.modules import GameModule
@@ -44,7 +43,7 @@ def load_match(table: Table, step: Step) -> Match:
 
 def as_it_was(table: Table, step: Step, turn: Turn, match: Match | None) -> Table:
     """The table at the version of `step`."""
-    table_then = replace(table, version=step.version, turn=turn, match=match)
+    table_then = table.but(version=step.version, turn=turn, match=match)
     if step.version == table.version:
         return table_then
-    return replace(table_then, status="playing", result=None, end_reason=None, ended_at=None)
+    return table_then.but(status="playing", result=None, end_reason=None, ended_at=None)

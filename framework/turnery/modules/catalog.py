@@ -99,10 +99,12 @@ class Catalog:
         self.games: dict[str, GameModule] = {}
         self.errors: dict[str, str] = {}
         self.folders = tuple(map(Path, folders))
-        given = [_Source(game.name, game) for root in self.folders for game in games_in(root)]
+        given: list[_Source] = []
         for root in self.folders:
-            if not games_in(root):
+            found = games_in(root)
+            if not found:
                 log.warning("There is no game in %s: a game is a folder with a game.py", root)
+            given += [_Source(game.name, game) for game in found]
         self._sources = {source.name: source for source in (*_installed(), *given)}
         for name in sorted(self._sources):
             self._load(name, fresh=False)

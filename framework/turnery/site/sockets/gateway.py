@@ -208,7 +208,7 @@ class Gateway:
         """Catches what no message told of: expiry, a command-line reset, a Redis outage."""
         visitors = [(each, each.login) for each in self._visitors.values() if each.login]
         for start in range(0, len(visitors), _LOGINS_PER_QUERY):
-            batch = dict(visitors[start:][:_LOGINS_PER_QUERY])
+            batch = dict(visitors[start : start + _LOGINS_PER_QUERY])
             try:
                 live = self._services.accounts.live_logins(set(batch.values()))
             except DatabaseUnavailable:

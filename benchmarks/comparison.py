@@ -59,9 +59,7 @@ def moves(effort: Effort) -> str:
             CONTENDERS[key].name,
             figure(1000 / run.cpu_ms for run in runs),
             figure((run.cpu_ms for run in runs), 2),
-            figure((1000 * run.services_cpu / run.moves for run in runs), 2)
-            if "postgres" in key
-            else "",
+            figure((run.services_ms for run in runs), 2) if "postgres" in key else "",
             figure(run.wire_bytes for run in runs),
             figure(run.text_bytes for run in runs),
         ]

@@ -5,7 +5,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from benchmarks.load import Effort, Played, crowd_at, steady_play
+from benchmarks.load import Effort, Played, crowd_at, players_for, steady_play
 from benchmarks.processes import resident_mib
 from benchmarks.report import figure, in_turn, ratio, table
 from benchmarks.servers import scratch, turnery
@@ -98,7 +98,7 @@ def games(effort: Effort) -> str:
     rows = []
     for name in effort.among(sorted(modules)):
         module = modules[name]
-        players = max(count for count in module.info.players if count <= 4)
+        players = players_for(module)
         runs, stored = zip(*(measure(module, players) for _ in range(effort.runs)), strict=True)
         rows.append(
             [
@@ -128,8 +128,8 @@ def workers(effort: Effort) -> str:
         [
             f"{count}, {'paced' if rate else 'flat out'}",
             figure(run.rate for run in runs),
-            figure((1000 * run.server_cpu / run.moves for run in runs), 2),
-            figure((1000 * run.services_cpu / run.moves for run in runs), 2),
+            figure((run.server_ms for run in runs), 2),
+            figure((run.services_ms for run in runs), 2),
         ]
         for (count, rate), runs in played.items()
     ]

@@ -9,6 +9,7 @@ from typing import Any
 
 from benchmarks.processes import HERE, BenchmarkError, running
 from benchmarks.servers import Server
+from turnery.modules import GameModule
 from turnery.site.identity import LOGIN_COOKIE
 
 MOVES_IN_REVERSI = 60
@@ -48,9 +49,17 @@ class Played:
     services_cpu: float
 
     @property
+    def server_ms(self) -> float:
+        return 1000 * self.server_cpu / self.moves
+
+    @property
+    def services_ms(self) -> float:
+        return 1000 * self.services_cpu / self.moves
+
+    @property
     def cpu_ms(self) -> float:
         """Per move, with the database's."""
-        return 1000 * (self.server_cpu + self.services_cpu) / self.moves
+        return self.server_ms + self.services_ms
 
     @property
     def rate(self) -> float:
@@ -103,6 +112,11 @@ def crowd_at(server: Server) -> Iterator[Crowd]:
     command = ["node", HERE / "driver" / "main.js"]
     with running(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as driver:
         yield Crowd(server, driver)
+
+
+def players_for(module: GameModule) -> int:
+    """The size of table at which a game is measured."""
+    return max(count for count in module.info.players if count <= 4)
 
 
 def steady_play(

@@ -12,7 +12,7 @@ import sqlalchemy as sa
 from playwright.sync_api import Page
 
 from benchmarks.browser import chromium
-from benchmarks.load import Effort, crowd_at
+from benchmarks.load import Effort, crowd_at, players_for
 from benchmarks.processes import BenchmarkError
 from benchmarks.report import figure, in_turn, table
 from benchmarks.servers import Server, scratch, turnery
@@ -108,11 +108,10 @@ def weight(effort: Effort) -> str:
     rows = []
     with turnery() as server, crowd_at(server) as crowd, chromium() as browser:
         for name in effort.among(sorted(modules)):
-            info = modules[name].info
-            players = max(count for count in info.players if count <= 4)
+            module = modules[name]
             with browser.new_context() as context:
                 page = context.new_page()
-                two_tables = crowd.create(2, game=name, players=players)
+                two_tables = crowd.create(2, game=name, players=players_for(module))
                 visits = [_visit(page, f"{server.url}/tables/{each}") for each in two_tables]
-            rows.append([info.name, *visits])
+            rows.append([module.info.name, *visits])
     return table(["Game", "First visit", "Another table, later"], rows)

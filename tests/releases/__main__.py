@@ -9,7 +9,7 @@ import click
 from releases import stored
 from support.clients import action, wait_until
 from support.members import Member
-from support.server import Server, Table
+from support.server import Server
 from support.short_games import SHORT_GAMES
 
 NAMES = ("Ann", "Bob", "Cléo", "Dev")
@@ -43,10 +43,10 @@ def use(server):
     ann, guest = people[0], server.guest("Edda")
     finished, running = {}, {}
     for index, (game, (counts, options)) in enumerate(SHORT_GAMES.items()):
-        finished[game] = seat(game, counts[0], options, people[: counts[0]])
+        finished[game] = server.seat(people[: counts[0]], game, counts[0], options)
         finished[game].finish()
         timed = options | {200: SPEED_OF_RUNNING[index % len(SPEED_OF_RUNNING)]}
-        running[game] = seat(game, max(counts), timed, [ann, guest])
+        running[game] = server.seat([ann, guest], game, max(counts), timed)
         running[game].play(5)
 
     reversi = running["reversi"]
@@ -79,18 +79,6 @@ def use(server):
 def api_token(member):
     page = member.submit("/account/tokens", label="For the ages")
     return re.search(r'id="new-token"[^>]* value="([^"]+)"', page)[1]
-
-
-def seat(game, seats, options, people):
-    """A started table, with bots in the seats that are left over."""
-    host, order = people[0], {"game": game, "players": seats, "options": options}
-    table = Table(host.ok("/api/tables", order)["table"], people, host.url)
-    for person in people[1:]:
-        person.ok(f"{table.api}/join")
-    for _ in range(seats - len(people)):
-        host.ok(f"{table.api}/bots")
-    host.ok(f"{table.api}/start")
-    return table
 
 
 def waits_for_people(picture):

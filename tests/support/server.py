@@ -137,11 +137,16 @@ class Server:
         """A full table of `players` seats, the last `bots` of them bots, started unless told."""
         names = ["Ann", "Bob", "Cleo", "Dev", "Edda", "Finn", "Gus", "Hana"]
         people = [self.guest(name) for name in names[: players - bots]]
+        return self.seat(people, game, players, options, start, **choices)
+
+    def seat(self, people, game, players, options=None, start=True, **choices):
+        """The same for these people, with bots in the seats that are left over."""
+        people = list(people)
         order = {"game": game, "players": players, "options": options or {}, **choices}
         table = Table(people[0].ok("/api/tables", order)["table"], people, self.url)
         for person in people[1:]:
             person.ok(f"{table.api}/join")
-        for _ in range(bots):
+        for _ in range(players - len(people)):
             people[0].ok(f"{table.api}/bots")
         if start:
             people[0].ok(f"{table.api}/start")

@@ -10,7 +10,7 @@ from typing import Any
 from benchmarks.processes import HERE, BenchmarkError, running
 from benchmarks.servers import Server
 from turnery.modules import GameModule
-from turnery.site.identity import LOGIN_COOKIE
+from turnery.site.accounts.identity import LOGIN_COOKIE
 
 MOVES_IN_REVERSI = 60
 

@@ -18,7 +18,7 @@ from benchmarks.report import figure, in_turn, table
 from benchmarks.servers import Server, scratch, turnery
 from turnery.modules import Catalog
 from turnery.site.app import create_app
-from turnery.site.server import build_services
+from turnery.site.server.run import build_services
 from turnery.site.services import Services
 from turnery.site.settings import Settings
 
@@ -41,14 +41,14 @@ def _site_in(data: Path) -> Iterator[Services]:
     site.database.close()
     no_waiting = "PRAGMA synchronous=OFF"
     sa.event.listen(site.database.engine, "connect", lambda driver, _: driver.execute(no_waiting))
-    with closing(site.database), closing(site.hall):
+    with closing(site.database), closing(site.tables):
         yield site
 
 
 def _start_table(site: Services, host: int, other: int) -> str:
-    table_id = site.hall.create(host, "reversi", 2).id
-    site.hall.join(table_id, other)
-    return site.hall.start(table_id, host).id
+    table_id = site.tables.create(host, "reversi", 2).id
+    site.tables.join(table_id, other)
+    return site.tables.start(table_id, host).id
 
 
 def _make_history(data: Path, finished: int) -> None:
@@ -60,9 +60,9 @@ def _make_history(data: Path, finished: int) -> None:
         for number in range(finished):
             host, other = chance.sample(others, 2)
             pair = (_REGULAR if number % 10 == 0 else host, other)
-            site.hall.resign(_start_table(site, *pair), chance.choice(pair))
+            site.tables.resign(_start_table(site, *pair), chance.choice(pair))
         for _ in range(20):
-            site.hall.create(chance.choice(others), "reversi", 2)
+            site.tables.create(chance.choice(others), "reversi", 2)
             _start_table(site, *chance.sample(others, 2))
 
 

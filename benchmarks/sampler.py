@@ -13,14 +13,19 @@ OTHER = "Checks, locks and clocks"
 # A sample counts for the first part that has a function, or a file, anywhere on its stack.
 PARTS = {
     "Creating, joining, starting, watching and scoring tables": (
-        *("flask/app.py", "gevent/pywsgi.py", "sockets/gallery.py"),
-        "Ledger._store_with_table",
+        *("flask/app.py", "gevent/pywsgi.py", "sockets/subscriptions.py"),
+        "TableWriter._store_with_table",
     ),
     "The rules and the engine": ("Play.rehearse",),
     "Each viewer's view, or page and patch": ("api/feeds.py",),
     "Storing the move": ("storage/group_commit.py",),
     "Reading, encoding and sending, and the event loop": (
-        *("Event.__init__", "Wire.deliver", "Wire.acknowledge", "WebSocket._read_frames"),
+        *(
+            "Event.__init__",
+            "Connection.deliver",
+            "Connection.acknowledge",
+            "WebSocket._read_frames",
+        ),
         *("api/payload.py", "gevent/hub.py"),
     ),
 }

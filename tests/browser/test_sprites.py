@@ -7,7 +7,7 @@ import math
 import pytest
 from PIL import Image, ImageChops
 
-from turnery.views.assets import build_assets
+from turnery.views.assets.files import build_assets
 
 # Every picture has the same ids and class names, and paints far beyond its own edges.
 QUARTERS = """<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"

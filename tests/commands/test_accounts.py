@@ -5,7 +5,7 @@ from click.testing import CliRunner
 
 from support.databases import database, database_url  # noqa: F401
 from turnery.cli import main
-from turnery.site.accounts import Accounts
+from turnery.site.accounts.service import Accounts
 from turnery.tables.bus import Bus
 
 

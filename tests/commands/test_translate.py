@@ -7,8 +7,8 @@ import pytest
 from click.testing import CliRunner
 
 from turnery.commands.translate import command
-from turnery.views.extraction import game_texts, site_texts
-from turnery.views.translations import translator
+from turnery.views.i18n.extraction import game_texts, site_texts
+from turnery.views.i18n.translations import translator
 
 GAMES = Path(__file__).parents[2] / "games" / "turnery_games"
 RULES = """

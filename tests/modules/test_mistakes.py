@@ -7,7 +7,7 @@ import pytest
 from turnery.engine.match import Match
 from turnery.modules import ModuleError, load_module
 from turnery.testing import GameFault, Table
-from turnery.views.screen import Screen
+from turnery.views.render.screen import Screen
 
 RULES = """
 from enum import Enum

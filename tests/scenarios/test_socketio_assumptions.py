@@ -13,8 +13,8 @@ import websocket
 from support.clients import PATIENCE, Browser, action, refusal, wait_until
 from support.server import Server
 from support.sites import GAMES
-from turnery.site.limits import MAX_BODY
-from turnery.site.listener import IDLE_SECONDS
+from turnery.site.server.listener import IDLE_SECONDS
+from turnery.site.web.limits import MAX_BODY
 
 ADD = {"action": "add", "args": {"amount": 1}}
 SWELL = {"action": "swell", "args": {}}

@@ -1,7 +1,7 @@
 """S23, S25: watching changes nothing, and players know who hears them."""
 
 from support.clients import action, refusal
-from turnery.site.api.commands import COMMANDS
+from turnery.site.table.commands import COMMANDS
 
 
 def test_s23_watching_is_read_only(each_site):

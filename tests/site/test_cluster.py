@@ -11,7 +11,7 @@ from support.databases import fresh_postgres
 from support.relay import Relay
 from support.server import Server
 from support.sites import GAMES
-from turnery.site import limits
+from turnery.site.web import limits
 
 ADD = {"action": "add", "args": {"amount": 1}}
 

@@ -5,11 +5,11 @@ import shutil
 import pytest
 
 from support.clients import action, at_once, refusal, wait_until
-from support.halls import GAMES as HALL_GAMES
-from support.halls import GOAL
 from support.processes import descendants, full_disk, survivors
 from support.server import Server
 from support.sites import GAMES
+from support.table_services import GAMES as TABLE_GAMES
+from support.table_services import GOAL
 
 ADD = {"action": "add", "args": {"amount": 1}}
 ENDLESS_BOT = """
@@ -37,7 +37,7 @@ def test_a_full_disk_gives_errors_not_acknowledgements(tmp_path):
 
 
 def test_other_tables_play_on_beside_a_crash_and_an_endless_loop(tmp_path):
-    with Server(tmp_path, [HALL_GAMES]) as server:
+    with Server(tmp_path, [TABLE_GAMES]) as server:
         crashing, spinning = (server.table("race", options={GOAL: 3}) for _ in range(2))
         healthy = server.table("reversi")
         watcher = server.anonymous().socket().watch(healthy.id)
@@ -57,7 +57,7 @@ def test_other_tables_play_on_beside_a_crash_and_an_endless_loop(tmp_path):
 
 @pytest.mark.parametrize("workers", [1, 2])
 def test_no_worker_or_bot_outlives_a_killed_main_process(tmp_path, workers, redis_url):
-    games = shutil.copytree(HALL_GAMES, tmp_path / "games")
+    games = shutil.copytree(TABLE_GAMES, tmp_path / "games")
     (games / "ballot" / "bot.py").write_text(ENDLESS_BOT)
     with Server(tmp_path, [games], redis=redis_url, workers=workers) as server:
         server.table("ballot", players=2, bots=1)

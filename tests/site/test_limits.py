@@ -10,8 +10,8 @@ from support.clients import Refused, refusal
 from support.server import Server
 from support.sites import GAMES
 from turnery.engine.errors import Refusal
-from turnery.site import limits
-from turnery.site.limits import Limits, Rate
+from turnery.site.web import limits
+from turnery.site.web.limits import Limits, Rate
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from turnery.engine.errors import Refusal
-from turnery.site.names import LONGEST_NAME, clean_name
+from turnery.site.accounts.names import LONGEST_NAME, clean_name
 
 
 @pytest.mark.parametrize(

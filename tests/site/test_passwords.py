@@ -3,13 +3,13 @@
 import subprocess
 import sys
 
-from turnery.site.passwords import hash_password, password_matches
+from turnery.site.accounts.passwords import hash_password, password_matches
 
 SERVER = """
 from gevent import monkey
 monkey.patch_all()
 import gevent
-from turnery.site import passwords
+from turnery.site.accounts import passwords
 
 hashing = gevent.spawn(passwords.hash_password, "a long password")
 turns = 0

@@ -6,10 +6,10 @@ import re
 import pytest
 
 from support.visitors import PASSWORD, open_site, site, text_of  # noqa: F401
-from turnery.site import limits
-from turnery.site.assets import game_asset_url, static_url
+from turnery.site.web import limits
+from turnery.site.web.assets import game_asset_url, static_url
 from turnery.storage.database import DatabaseUnavailable
-from turnery.views.assets import game_assets
+from turnery.views.assets.files import game_assets
 
 ORDER = {"game": "lanterns", "players": 2}
 

@@ -10,7 +10,7 @@ import websocket
 
 from support.clients import Client, Refused, Socket
 from support.templates import apply_patch
-from turnery.site.api.pictures import LOG_VERSIONS
+from turnery.site.table.table_json import LOG_VERSIONS
 
 DOORS = ("socket", "page", "http")
 OVERTAKEN = {"stale", "not_your_turn", "no_undo", "finished", "seat_left"}

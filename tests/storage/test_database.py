@@ -10,7 +10,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
 from support.databases import database, database_url
-from support.halls import at_once, until
+from support.table_services import at_once, until
 from turnery.storage.database import Database, DatabaseError
 from turnery.storage.errors import Conflict
 from turnery.storage.group_commit import GroupCommit

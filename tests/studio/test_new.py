@@ -11,8 +11,8 @@ from click.testing import CliRunner
 from turnery.cli import main
 from turnery.modules import load_module
 from turnery.testing import Table
-from turnery.views.assets import game_assets
-from turnery.views.extraction import site_texts
+from turnery.views.assets.files import game_assets
+from turnery.views.i18n.extraction import site_texts
 
 
 @pytest.fixture

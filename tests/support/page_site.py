@@ -1,8 +1,8 @@
 """The games that exercise the table's page, and a link to their site that can be cut."""
 
-from pathlib import Path
+from support import TEST_GAMES
 
-GAMES = Path(__file__).parent / "page_games"
+GAMES = TEST_GAMES / "pages"
 
 
 def act(table, seat, action, **args):

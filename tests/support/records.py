@@ -5,15 +5,15 @@ import json
 import re
 import shutil
 from contextlib import nullcontext
-from pathlib import Path
 
 import pytest
 
+from support import TEST_GAMES
 from support.databases import fresh_postgres
 from support.visitors import open_site, unique
 from turnery.modules import GameModule
 
-GAMES = Path(__file__).with_name("record_games")
+GAMES = TEST_GAMES / "records"
 TOGETHER = {100: 1}
 
 
@@ -69,22 +69,22 @@ def member(site, name="Member", role="player"):
     return visitor
 
 
-def seat(hall, game, users, bots=0, options=None, **flags):
+def seat(service, game, users, bots=0, options=None, **flags):
     """The id of a running table."""
-    table = hall.create(users[0], game, len(users) + bots, options, **flags).id
+    table = service.create(users[0], game, len(users) + bots, options, **flags).id
     for user in users[1:]:
-        hall.join(table, user)
+        service.join(table, user)
     for _ in range(bots):
-        hall.add_bot(table, users[0])
-    hall.start(table, users[0])
+        service.add_bot(table, users[0])
+    service.start(table, users[0])
     return table
 
 
 def play(site, game, bids, **details):
     """The id of a table at which each visitor has made their bid."""
-    table = seat(site.hall, game, [visitor.user.id for visitor in bids], **details)
+    table = seat(site.tables, game, [visitor.user.id for visitor in bids], **details)
     for visitor, amount in bids.items():
-        site.hall.act(table, visitor.user.id, "bid", {"amount": amount})
+        site.tables.act(table, visitor.user.id, "bid", {"amount": amount})
     return table
 
 

@@ -1,10 +1,9 @@
 """Running sites that tests share. A test makes its own guests and tables, and stops nothing."""
 
-from pathlib import Path
-
 import pytest
 import redis
 
+from support import TEST_GAMES
 from support.databases import (
     REDIS,
     database_url,
@@ -17,7 +16,7 @@ from support.server import Server
 
 __all__ = ["GAMES", "cluster", "database_url", "each_site", "postgres_url", "redis_url", "served"]
 
-GAMES = Path(__file__).parent / "door_games"
+GAMES = TEST_GAMES / "api"
 
 
 @pytest.fixture(scope="session")

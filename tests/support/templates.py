@@ -5,7 +5,7 @@ import shutil
 from support.page_site import GAMES
 from turnery.engine.match import Match
 from turnery.modules import load_module
-from turnery.views.screen import Screen
+from turnery.views.render.screen import Screen
 
 NAMES = {1: "Ann", 2: "Bob"}
 

@@ -5,18 +5,18 @@ import itertools
 import re
 import shutil
 from contextlib import contextmanager
-from pathlib import Path
 from unittest import mock
 
 import pytest
 from argon2 import PasswordHasher, profiles
 
+from support import TEST_GAMES
 from support.databases import fresh_postgres
 from turnery.site.app import create_app
-from turnery.site.server import build_services
+from turnery.site.server.run import build_services
 from turnery.site.settings import Settings
 
-GAMES = Path(__file__).parent / "site_games"
+GAMES = TEST_GAMES / "lobby"
 PASSWORD = "walnut and brass"
 
 _numbers = itertools.count(1)
@@ -79,7 +79,7 @@ class Site:
 
     def __init__(self, services, games):
         self.services, self.games = services, games
-        self.hall = services.hall
+        self.tables = services.tables
         self.app = create_app(services)
 
     def visitor(self):
@@ -125,10 +125,10 @@ def open_site(folder, rate_limits=False, **settings):
     try:
         # Still Argon2, but at a cost that hundreds of test users can afford.
         cheap = PasswordHasher.from_parameters(profiles.CHEAPEST)
-        with mock.patch("turnery.site.passwords._hasher", cheap):
+        with mock.patch("turnery.site.accounts.passwords._hasher", cheap):
             yield Site(services, games)
     finally:
-        services.hall.close()
+        services.tables.close()
         services.bus.close()
         services.database.close()
 

@@ -1,4 +1,4 @@
 from support.databases import database, database_url, postgres_url, redis_url
-from support.halls import club, hall
+from support.table_services import club, service
 
-__all__ = ["club", "database", "database_url", "hall", "postgres_url", "redis_url"]
+__all__ = ["club", "database", "database_url", "postgres_url", "redis_url", "service"]

@@ -5,12 +5,12 @@ from types import SimpleNamespace
 import pytest
 import sqlalchemy as sa
 
-from support.halls import ANN, BOB, CY, SPEED, advance, refused, started, until
+from support.table_services import ANN, BOB, CY, SPEED, advance, refused, started, until
 from turnery.config import GameInfos
 from turnery.storage.schema.tables import site
 from turnery.storage.uptime import Uptime
 from turnery.tables import SPEEDS
-from turnery.tables.clocks import Turn
+from turnery.tables.clocks import Clocks
 
 DAY = 86_400
 INFO = GameInfos("Race", (2,), medium_additional_time=20)
@@ -22,7 +22,7 @@ def after(turn, now, seat, active, extra_time, speed, kind="act"):
 
 
 def opening(speed):
-    return after(Turn.before_start(2, SPEEDS[speed]), 1000, None, (1,), {1: None}, speed, "start")
+    return after(Clocks.before_start(2, SPEEDS[speed]), 1000, None, (1,), {1: None}, speed, "start")
 
 
 def test_real_time_is_spent_by_thinking_and_topped_up_to_the_allowance():
@@ -78,10 +78,10 @@ def test_without_clocks_a_player_is_late_after_a_week():
     assert turn.clock(1, 8 * DAY, SPEEDS[9])["late"]
 
 
-def test_others_may_replace_a_player_whose_time_is_up(club, hall):
-    table_id = started(hall, users=(ANN, BOB, CY))
+def test_others_may_replace_a_player_whose_time_is_up(club, service):
+    table_id = started(service, users=(ANN, BOB, CY))
     with refused("not_late"):
-        hall.replace_late(table_id, BOB, 1)
+        service.replace_late(table_id, BOB, 1)
     later = club.worker_later(400)
     assert [clock["late"] for clock in later.clocks(later.get(table_id))] == [True, False, False]
     for asker, seat in ((ANN, 1), (BOB, 3), (BOB, 9), (BOB, True), (BOB, "1")):
@@ -95,8 +95,8 @@ def test_others_may_replace_a_player_whose_time_is_up(club, hall):
     until(lambda: later.get(table_id).active == (2,))
 
 
-def test_a_late_player_who_moves_first_keeps_the_seat(club, hall):
-    table_id = started(hall, options={SPEED: 0})
+def test_a_late_player_who_moves_first_keeps_the_seat(club, service):
+    table_id = started(service, options={SPEED: 0})
     later, other = club.worker_later(400), club.worker()
     other.get(table_id)
     advance(later, table_id, ANN)
@@ -104,8 +104,8 @@ def test_a_late_player_who_moves_first_keeps_the_seat(club, hall):
         other.replace_late(table_id, BOB, 1)
 
 
-def test_downtime_is_not_thinking_time(club, hall):
-    table_id = started(hall)
+def test_downtime_is_not_thinking_time(club, service):
+    table_id = started(service)
     Uptime(club.database).beat()
     with club.database.write() as conn:
         conn.execute(site.update().values(beat_at=site.c.beat_at - DAY))
@@ -116,8 +116,8 @@ def test_downtime_is_not_thinking_time(club, hall):
     until(lambda: restarted.clocks(restarted.get(table_id))[0]["remaining"] < first["remaining"])
 
 
-def test_several_workers_count_each_second_once(club, hall):
-    started(hall)
+def test_several_workers_count_each_second_once(club, service):
+    started(service)
     workers = [Uptime(club.database) for _ in range(3)]
 
     def reading():

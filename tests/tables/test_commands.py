@@ -9,7 +9,7 @@ import pytest
 import sqlalchemy as sa
 from click.testing import CliRunner
 
-from support.halls import ANN, BOB, FAR, advance, finish, scores, started
+from support.table_services import ANN, BOB, FAR, advance, finish, scores, started
 from turnery.cli import main
 from turnery.modules.records import Record
 from turnery.storage.accounts import AccountStore
@@ -34,13 +34,13 @@ def contents(database):
 
 
 @on_sqlite
-def test_a_backup_of_a_busy_site_restores_and_plays_on(club, hall, tmp_path):
-    table_id, stop = started(hall, users=(ANN,), options=FAR), threading.Event()
-    before = advance(hall, table_id, ANN)
+def test_a_backup_of_a_busy_site_restores_and_plays_on(club, service, tmp_path):
+    table_id, stop = started(service, users=(ANN,), options=FAR), threading.Event()
+    before = advance(service, table_id, ANN)
 
     def keep_playing():
         while not stop.wait(0.01):
-            advance(hall, table_id, ANN)
+            advance(service, table_id, ANN)
 
     player = threading.Thread(target=keep_playing)
     player.start()
@@ -69,11 +69,11 @@ def test_backup_says_why_it_cannot(database, tmp_path):
 
 
 @on_sqlite
-def test_a_site_moves_to_postgresql_whole(club, hall, tmp_path, postgres_url):
-    finish(hall, started(hall))
-    running = started(hall)
-    advance(hall, running, ANN, action_id="a")
-    hall.say(running, ANN, "déjà vu")
+def test_a_site_moves_to_postgresql_whole(club, service, tmp_path, postgres_url):
+    finish(service, started(service))
+    running = started(service)
+    advance(service, running, ANN, action_id="a")
+    service.say(running, ANN, "déjà vu")
     move = ("move-database", "--data", tmp_path, "--database", postgres_url)
     turnery(*move)
 
@@ -100,9 +100,9 @@ def test_a_site_moves_to_postgresql_whole(club, hall, tmp_path, postgres_url):
 )
 def test_preflight_names_the_tables_that_new_code_breaks(club, tmp_path, file, old, new, stage):
     club.edit_game("race/game.py", "yield move(self.act_crash)", "pass")
-    hall = club.worker()
-    race, ballot = started(hall), started(hall, "ballot")
-    finish(hall, started(hall))
+    service = club.worker()
+    race, ballot = started(service), started(service, "ballot")
+    finish(service, started(service))
     preflight = ("preflight", "--data", tmp_path, "--games", club.games)
     assert "Running tables: 2. Would fail: 0." in turnery(*preflight)
 
@@ -114,18 +114,18 @@ def test_preflight_names_the_tables_that_new_code_breaks(club, tmp_path, file, o
     assert contents(club.database) == before
 
 
-def test_an_export_is_a_whole_record_without_names(hall, database_url, tmp_path):
-    table = finish(hall, started(hall))
-    hall.say(table.id, ANN, "well played")
+def test_an_export_is_a_whole_record_without_names(service, database_url, tmp_path):
+    table = finish(service, started(service))
+    service.say(table.id, ANN, "well played")
     turnery("export", table.id, "--database", database_url, "-o", tmp_path / "game.json")
     text = (tmp_path / "game.json").read_text()
-    assert json.loads(text) == hall.export(table.id)
+    assert json.loads(text) == service.export(table.id)
     assert not any(word in text for word in ("Ann", "Bob", "well played"))
     record = Record.read(tmp_path / "game.json")
     assert (record.game, record.result) == ("race", table.result)
     assert record.match_at(table.module.rules, table.version).finished
 
-    waiting = hall.create(ANN, "race", 2).id
+    waiting = service.create(ANN, "race", 2).id
     assert "not started" in turnery("export", waiting, "--database", database_url, fails=True)
     assert "no such table" in turnery("export", "x'y", "--database", database_url, fails=True)
 

@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from support.halls import (
+from support.table_services import (
     ANN,
     BOB,
     CY,
@@ -23,90 +23,92 @@ def ranks(table):
     return [line["rank"] for line in table.result]
 
 
-def test_a_stand_in_plays_for_a_leaver_who_ranks_last(hall):
-    table_id = started(hall)
-    hall.leave(table_id, ANN)
+def test_a_stand_in_plays_for_a_leaver_who_ranks_last(service):
+    table_id = started(service)
+    service.leave(table_id, ANN)
     with refused("seat_left"):
-        hall.leave(table_id, ANN)
-    assert hall.my_tables(ANN) == []
-    while (table := until(lambda: settled(hall, table_id))).active:
-        advance(hall, table_id, BOB)
+        service.leave(table_id, ANN)
+    assert service.my_tables(ANN) == []
+    while (table := until(lambda: settled(service, table_id))).active:
+        advance(service, table_id, BOB)
     assert (scores(table), ranks(table)) == ([6, 5], [2, 1])
     assert table.end_reason is None
 
 
-def settled(hall, table_id):
-    table = hall.get(table_id)
+def settled(service, table_id):
+    table = service.get(table_id)
     return table.active != (1,) and table
 
 
-def test_resigning_against_one_opponent_ends_the_game(hall):
+def test_resigning_against_one_opponent_ends_the_game(service):
     outcomes = []
-    hall.on_finish(lambda conn, outcome: outcomes.append(outcome))
-    table_id = started(hall)
-    advance(hall, table_id, ANN, 2)
-    table = hall.resign(table_id, ANN)
+    service.on_finish(lambda conn, outcome: outcomes.append(outcome))
+    table_id = started(service)
+    advance(service, table_id, ANN, 2)
+    table = service.resign(table_id, ANN)
     assert (table.status, table.end_reason, ranks(table)) == ("finished", "resigned", [2, 1])
     assert [seat.left for seat in outcomes[0].seats] == [True, False]
 
 
-def test_resigning_among_several_leaves_a_stand_in(hall):
-    table_id = started(hall, users=(ANN, BOB, CY))
-    assert hall.resign(table_id, CY).status == "playing"
-    assert ranks(hall.resign(table_id, BOB))[0] == 1
+def test_resigning_among_several_leaves_a_stand_in(service):
+    table_id = started(service, users=(ANN, BOB, CY))
+    assert service.resign(table_id, CY).status == "playing"
+    assert ranks(service.resign(table_id, BOB))[0] == 1
 
 
 def test_resigning_a_cooperative_game_gives_nobody_the_win(club):
     club.edit_game("race/gameinfos.json", '"players"', '"is_coop": true, "players"')
-    hall = club.worker()
-    assert hall.resign(started(hall), BOB).status == "playing"
+    service = club.worker()
+    assert service.resign(started(service), BOB).status == "playing"
 
 
-def test_a_table_that_everyone_left_is_abandoned(hall):
-    table = hall.leave(started(hall, "ballot", users=(ANN,), bots=3), ANN)
+def test_a_table_that_everyone_left_is_abandoned(service):
+    table = service.leave(started(service, "ballot", users=(ANN,), bots=3), ANN)
     assert (table.status, table.end_reason, table.result) == ("abandoned", "deserted", None)
 
 
-def test_abandoning_takes_every_player(club, hall):
+def test_abandoning_takes_every_player(club, service):
     outcomes = []
-    hall.on_finish(lambda conn, outcome: outcomes.append(outcome))
-    table_id = started(hall, users=(ANN, BOB, CY))
-    hall.vote_abandon(table_id, ANN)
-    hall.vote_abandon(table_id, BOB)
-    hall.vote_abandon(table_id, ANN, agree=False)
-    table = hall.vote_abandon(table_id, CY)
+    service.on_finish(lambda conn, outcome: outcomes.append(outcome))
+    table_id = started(service, users=(ANN, BOB, CY))
+    service.vote_abandon(table_id, ANN)
+    service.vote_abandon(table_id, BOB)
+    service.vote_abandon(table_id, ANN, agree=False)
+    table = service.vote_abandon(table_id, CY)
     assert [seat.wants_abandon for seat in table.seats] == [False, True, True]
-    table = hall.vote_abandon(table_id, ANN)
+    table = service.vote_abandon(table_id, ANN)
     assert (table.status, table.end_reason, table.active) == ("abandoned", "agreed", ())
     assert (table.moves(1), table.result, outcomes) == ([], None, [])
 
 
-def test_votes_at_two_workers_both_count(club, hall):
-    table_id, other = started(hall), club.worker()
-    at_once(partial(hall.vote_abandon, table_id, ANN), partial(other.vote_abandon, table_id, BOB))
-    assert hall.get(table_id).end_reason == "agreed"
+def test_votes_at_two_workers_both_count(club, service):
+    table_id, other = started(service), club.worker()
+    at_once(
+        partial(service.vote_abandon, table_id, ANN), partial(other.vote_abandon, table_id, BOB)
+    )
+    assert service.get(table_id).end_reason == "agreed"
 
 
-def test_the_last_objector_leaving_settles_the_vote(hall):
-    table_id = started(hall, users=(ANN, BOB, CY))
-    hall.vote_abandon(table_id, ANN)
-    hall.vote_abandon(table_id, BOB)
-    assert hall.leave(table_id, CY).end_reason == "agreed"
+def test_the_last_objector_leaving_settles_the_vote(service):
+    table_id = started(service, users=(ANN, BOB, CY))
+    service.vote_abandon(table_id, ANN)
+    service.vote_abandon(table_id, BOB)
+    assert service.leave(table_id, CY).end_reason == "agreed"
 
 
-def test_a_player_left_alone_need_not_play_it_out(hall):
-    table_id = started(hall)
-    hall.leave(table_id, BOB)
-    assert ranks(hall.vote_abandon(table_id, ANN)) == [1, 2]
+def test_a_player_left_alone_need_not_play_it_out(service):
+    table_id = started(service)
+    service.leave(table_id, BOB)
+    assert ranks(service.vote_abandon(table_id, ANN)) == [1, 2]
 
 
-def test_no_move_follows_an_admins_end_even_at_a_worker_that_missed_it(club, hall):
-    table_id = started(hall)
+def test_no_move_follows_an_admins_end_even_at_a_worker_that_missed_it(club, service):
+    table_id = started(service)
     assert club.worker().end(table_id).end_reason == "admin"
     with refused("finished"):
-        advance(hall, table_id, ANN)
+        advance(service, table_id, ANN)
     with refused("finished"):
-        hall.end(table_id)
+        service.end(table_id)
 
 
 @pytest.mark.parametrize(
@@ -114,8 +116,8 @@ def test_no_move_follows_an_admins_end_even_at_a_worker_that_missed_it(club, hal
     [("steps: Public[int] = 0", "steps: Public[list[str]]"), ("class Race", "clas Race")],
     ids=["state", "code"],
 )
-def test_a_table_that_no_longer_loads_can_still_be_ended(club, hall, old, new):
-    by_admin, by_leaving, by_vote = (started(hall) for _ in range(3))
+def test_a_table_that_no_longer_loads_can_still_be_ended(club, service, old, new):
+    by_admin, by_leaving, by_vote = (started(service) for _ in range(3))
     club.edit_game("race/game.py", old, new)
     deployed = club.worker()
     assert deployed.get(by_admin).broken
@@ -130,45 +132,45 @@ def test_a_table_that_no_longer_loads_can_still_be_ended(club, hall, old, new):
     )
     assert [table.end_reason for table in ended] == ["admin", "fault", "agreed"]
     assert len(deployed.export(by_admin)["steps"]) == 2
-    assert hall.get(by_admin).moves(1) == hall.my_tables(BOB) == []
+    assert service.get(by_admin).moves(1) == service.my_tables(BOB) == []
 
 
-def test_a_reloaded_game_takes_over_running_tables(club, hall):
-    table_id = started(hall)
+def test_a_reloaded_game_takes_over_running_tables(club, service):
+    table_id = started(service)
     club.edit_game("race/game.py", "player.score += by", "player.score += by + 1")
-    hall.catalog.reload("race")
-    advance(hall, table_id, ANN)
-    assert scores(hall.get(table_id)) == [2, 0]
+    service.catalog.reload("race")
+    advance(service, table_id, ANN)
+    assert scores(service.get(table_id)) == [2, 0]
 
 
-def test_a_removed_user_leaves_everywhere_and_history_stays(hall):
-    over, running = finish(hall, started(hall)).id, started(hall)
-    waiting = hall.create(BOB, "race", 3).id
-    hall.join(waiting, ANN)
-    hall.remove_user(BOB)
-    assert hall.my_tables(BOB) == []
-    assert (hall.get(running).status, hall.get(running).seats[1].left) == ("playing", True)
-    assert hall.get(waiting).host == ANN
-    assert (ranks(hall.get(over)), hall.get(over).seats[1].left) == ([1, 2], False)
+def test_a_removed_user_leaves_everywhere_and_history_stays(service):
+    over, running = finish(service, started(service)).id, started(service)
+    waiting = service.create(BOB, "race", 3).id
+    service.join(waiting, ANN)
+    service.remove_user(BOB)
+    assert service.my_tables(BOB) == []
+    assert (service.get(running).status, service.get(running).seats[1].left) == ("playing", True)
+    assert service.get(waiting).host == ANN
+    assert (ranks(service.get(over)), service.get(over).seats[1].left) == ([1, 2], False)
 
 
 def test_a_random_move_takes_over_from_a_crashing_stand_in(club):
     club.edit_game("race/game.py", "yield move(self.act_crash)", "pass")
-    hall = club.worker()
-    table_id = started(hall, options={TROUBLE: 1})
-    hall.leave(table_id, ANN)
-    until(lambda: hall.get(table_id).active == (2,))
-    assert "no stand-in" in hall.failures()[0].traceback
+    service = club.worker()
+    table_id = started(service, options={TROUBLE: 1})
+    service.leave(table_id, ANN)
+    until(lambda: service.get(table_id).active == (2,))
+    assert "no stand-in" in service.failures()[0].traceback
 
 
-def test_leaving_a_waiting_room_too_late_does_not_give_the_game_away(hall):
-    table_id = started(hall)
+def test_leaving_a_waiting_room_too_late_does_not_give_the_game_away(service):
+    table_id = started(service)
     with refused("started"):
-        hall.leave(table_id, BOB, only_open=True)
+        service.leave(table_id, BOB, only_open=True)
 
 
-def test_a_stand_in_that_cannot_move_ends_the_table(hall):
-    table_id = started(hall, options={TROUBLE: 2})
-    hall.leave(table_id, ANN)
-    until(lambda: hall.get(table_id).end_reason == "fault")
-    assert any("stumbled" in failure.traceback for failure in hall.failures())
+def test_a_stand_in_that_cannot_move_ends_the_table(service):
+    table_id = started(service, options={TROUBLE: 2})
+    service.leave(table_id, ANN)
+    until(lambda: service.get(table_id).end_reason == "fault")
+    assert any("stumbled" in failure.traceback for failure in service.failures())

@@ -3,23 +3,23 @@
 import pytest
 import sqlalchemy as sa
 
-from support.halls import ANN, BOB, FAR, advance, finish, started
+from support.table_services import ANN, BOB, FAR, advance, finish, started
 from turnery.storage.schema.tables import seats, tables
 
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 
 
-def work_of(hall, operation):
+def work_of(service, operation):
     instructions = []
 
     def count(driver, *_details):
         driver.set_progress_handler(lambda: instructions.append(1), 1)
 
-    hall.database.close()
-    sa.event.listen(hall.database.engine, "checkout", count)
+    service.database.close()
+    sa.event.listen(service.database.engine, "checkout", count)
     operation()
-    sa.event.remove(hall.database.engine, "checkout", count)
-    hall.database.close()
+    sa.event.remove(service.database.engine, "checkout", count)
+    service.database.close()
     assert instructions
     return len(instructions)
 
@@ -32,30 +32,30 @@ def add_copies(database, table_id, numbers):
             conn.execute(table.insert(), copies)
 
 
-def test_lists_and_chores_do_not_read_the_finished_tables(hall):
-    over = finish(hall, started(hall)).id
-    started(hall)
-    hall.create(ANN, "race", 2)
+def test_lists_and_chores_do_not_read_the_finished_tables(service):
+    over = finish(service, started(service)).id
+    started(service)
+    service.create(ANN, "race", 2)
 
     def look_around():
-        assert len(hall.my_tables(ANN)) == 2
-        assert len(hall.open_tables()) == len(hall.running_tables()) == 1
-        assert len(hall.finished_tables(BOB, viewer=ANN)) == 20
-        hall._upkeep.tidy()
-        hall._upkeep.adopt_orphans(0)
+        assert len(service.my_tables(ANN)) == 2
+        assert len(service.open_tables()) == len(service.running_tables()) == 1
+        assert len(service.finished_tables(BOB, viewer=ANN)) == 20
+        service._upkeep.tidy()
+        service._upkeep.adopt_orphans(0)
 
-    add_copies(hall.database, over, range(50))
-    with_few = work_of(hall, look_around)
-    add_copies(hall.database, over, range(50, 2000))
-    assert work_of(hall, look_around) < with_few * 1.1
+    add_copies(service.database, over, range(50))
+    with_few = work_of(service, look_around)
+    add_copies(service.database, over, range(50, 2000))
+    assert work_of(service, look_around) < with_few * 1.1
 
 
-def test_loading_and_moving_do_not_read_the_earlier_moves(club, hall):
-    table_id = started(hall, users=(ANN,), options=FAR)
+def test_loading_and_moving_do_not_read_the_earlier_moves(club, service):
+    table_id = started(service, users=(ANN,), options=FAR)
 
     def work_after(moves):
         for number in range(moves):
-            advance(hall, table_id, ANN, action_id=f"{moves}-{number}")
+            advance(service, table_id, ANN, action_id=f"{moves}-{number}")
         fresh = club.worker()
 
         def arrive_and_play():

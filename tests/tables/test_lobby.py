@@ -4,7 +4,7 @@ from functools import partial
 
 import pytest
 
-from support.halls import (
+from support.table_services import (
     ANN,
     BOB,
     CY,
@@ -36,8 +36,8 @@ def seating(table):
     return {seat.number: seat.user for seat in table.seats}
 
 
-def test_a_new_table_has_its_host_seated_and_its_options_filled_in(club, hall):
-    created = hall.create(ANN, "race", 2, {"100": "3", SPEED: 10})
+def test_a_new_table_has_its_host_seated_and_its_options_filled_in(club, service):
+    created = service.create(ANN, "race", 2, {"100": "3", SPEED: 10})
     table = club.worker().get(created.id)
     assert (table.status, table.version, table.host) == ("open", 0, ANN)
     assert [(seat.number, seat.name) for seat in table.seats] == [(1, "Ann")]
@@ -45,152 +45,154 @@ def test_a_new_table_has_its_host_seated_and_its_options_filled_in(club, hall):
     assert table.speed.allowance == DAY
 
 
-def test_bad_choices_are_refused(hall):
+def test_bad_choices_are_refused(service):
     for game in ("chess", None, ["race"]):
         with refused("unknown_game"):
-            hall.create(ANN, game, 2)
+            service.create(ANN, game, 2)
     for players in (4, 0, "2", True, 2.0, None):
         with refused("bad_options"):
-            hall.create(ANN, "race", players)
+            service.create(ANN, "race", players)
     for options in ({GOAL: 7}, {150: 1}, {SPEED: 77}, {SPEED: 10**30}, {GOAL: True}, {"x": 1}):
         with refused("bad_options"):
-            hall.create(ANN, "race", 2, options)
+            service.create(ANN, "race", 2, options)
     with refused("malformed"):
-        hall.create(ANN, "race", 2, [3])
+        service.create(ANN, "race", 2, [3])
     with refused("malformed"):
-        hall.create(ANN, "race", 2, private="yes")
-    assert hall.my_tables(ANN) == []
+        service.create(ANN, "race", 2, private="yes")
+    assert service.my_tables(ANN) == []
 
 
-def test_start_conditions_hold_at_creation_and_at_the_start(hall):
+def test_start_conditions_hold_at_creation_and_at_the_start(service):
     with refused("bad_options") as caught:
-        hall.create(ANN, "race", 2, {GOAL: 4})
+        service.create(ANN, "race", 2, {GOAL: 4})
     assert str(caught.value) == "Four needs three runners"
     with refused("bad_options") as caught:
-        started(hall, options={GOAL: 5})
+        started(service, options={GOAL: 5})
     assert str(caught.value) == "This table cannot start with Goal set to Five."
-    assert [table.status for table in hall.my_tables(ANN)] == ["open"]
+    assert [table.status for table in service.my_tables(ANN)] == ["open"]
 
 
-def test_only_the_host_starts_and_only_a_full_table(hall):
-    table_id = hall.create(ANN, "race", 3).id
-    hall.join(table_id, BOB)
-    assert seating(hall.join(table_id, BOB)) == {1: ANN, 2: BOB}
+def test_only_the_host_starts_and_only_a_full_table(service):
+    table_id = service.create(ANN, "race", 3).id
+    service.join(table_id, BOB)
+    assert seating(service.join(table_id, BOB)) == {1: ANN, 2: BOB}
     with refused("not_full"):
-        hall.start(table_id, ANN)
+        service.start(table_id, ANN)
     with refused("not_host"):
-        hall.add_bot(table_id, BOB)
-    hall.add_bot(table_id, ANN)
+        service.add_bot(table_id, BOB)
+    service.add_bot(table_id, ANN)
     with refused("full"):
-        hall.join(table_id, CY)
+        service.join(table_id, CY)
     with refused("malformed"):
-        hall.remove_bot(table_id, ANN, 2)
-    hall.remove_bot(table_id, ANN, 3)
-    hall.join(table_id, CY)
+        service.remove_bot(table_id, ANN, 2)
+    service.remove_bot(table_id, ANN, 3)
+    service.join(table_id, CY)
     with refused("not_host"):
-        hall.start(table_id, BOB)
-    assert hall.start(table_id, ANN).active == (1,)
+        service.start(table_id, BOB)
+    assert service.start(table_id, ANN).active == (1,)
     with refused("started"):
-        hall.join(table_id, DEE)
+        service.join(table_id, DEE)
 
 
-def test_the_last_seat_goes_to_one_user_and_the_game_starts_once(club, hall):
-    table_id = hall.create(ANN, "race", 2).id
-    workers = [hall, hall, club.worker(), club.worker()]
+def test_the_last_seat_goes_to_one_user_and_the_game_starts_once(club, service):
+    table_id = service.create(ANN, "race", 2).id
+    workers = [service, service, club.worker(), club.worker()]
     joins = [partial(w.join, table_id, u) for w, u in zip(workers, range(2, 6), strict=True)]
     assert at_once(*joins).count("full") == 3
     assert at_once(*[partial(w.start, table_id, ANN) for w in workers]).count("started") == 3
-    table = hall.get(table_id)
+    table = service.get(table_id)
     assert (len(table.seats), table.version) == (2, 1)
 
 
-def test_a_crashing_setup_leaves_the_table_open(hall):
+def test_a_crashing_setup_leaves_the_table_open(service):
     with pytest.raises(GameFault):
-        started(hall, options={TROUBLE: 3})
-    assert hall.my_tables(ANN)[0].status == "open"
-    assert "no track" in hall.failures()[0].traceback
+        started(service, options={TROUBLE: 3})
+    assert service.my_tables(ANN)[0].status == "open"
+    assert "no track" in service.failures()[0].traceback
 
 
-def test_a_leaving_host_hands_over_and_the_last_one_closes_the_table(hall):
+def test_a_leaving_host_hands_over_and_the_last_one_closes_the_table(service):
     news = []
-    hall.bus.subscribe("lobby", news.append)
-    table_id = hall.create(ANN, "race", 3).id
-    hall.add_bot(table_id, ANN)
-    hall.join(table_id, BOB)
-    table = hall.leave(table_id, ANN)
+    service.bus.subscribe("lobby", news.append)
+    table_id = service.create(ANN, "race", 3).id
+    service.add_bot(table_id, ANN)
+    service.join(table_id, BOB)
+    table = service.leave(table_id, ANN)
     assert (table.host, seating(table)) == (BOB, {2: None, 3: BOB})
-    table = hall.leave(table_id, BOB)
+    table = service.leave(table_id, BOB)
     assert (table.status, table.end_reason) == ("abandoned", "closed")
-    assert hall.open_tables() == hall.my_tables(BOB) == hall.finished_tables(BOB) == []
+    assert service.open_tables() == service.my_tables(BOB) == service.finished_tables(BOB) == []
     assert news == [{"table": table_id}] * 5
 
 
 @pytest.mark.parametrize("flags", [{"private": True}, {"spectators": False}])
-def test_a_closed_table_is_for_its_players_once_it_starts(hall, flags):
-    table_id = hall.create(ANN, "race", 2, **flags).id
-    assert ids(hall.open_tables()) == ([] if "private" in flags else [table_id])
-    assert hall.view(table_id, None).status == "open"
-    hall.join(table_id, BOB)
-    hall.start(table_id, ANN)
-    assert hall.running_tables() == []
-    assert ids(hall.running_tables(everything=True)) == [table_id]
+def test_a_closed_table_is_for_its_players_once_it_starts(service, flags):
+    table_id = service.create(ANN, "race", 2, **flags).id
+    assert ids(service.open_tables()) == ([] if "private" in flags else [table_id])
+    assert service.view(table_id, None).status == "open"
+    service.join(table_id, BOB)
+    service.start(table_id, ANN)
+    assert service.running_tables() == []
+    assert ids(service.running_tables(everything=True)) == [table_id]
     for _stage in ("playing", "finished"):
         for outsider in (None, CY):
             with refused("forbidden"):
-                hall.view(table_id, outsider)
-        assert hall.view(table_id, BOB).id == hall.view(table_id, CY, admin=True).id == table_id
-        finish(hall, table_id)
+                service.view(table_id, outsider)
+        assert (
+            service.view(table_id, BOB).id == service.view(table_id, CY, admin=True).id == table_id
+        )
+        finish(service, table_id)
     with refused("forbidden"):
-        hall.say(table_id, CY, "hello")
-    assert hall.finished_tables(ANN, viewer=CY) == hall.finished_tables(ANN) == []
-    assert ids(hall.finished_tables(ANN, viewer=BOB)) == [table_id]
+        service.say(table_id, CY, "hello")
+    assert service.finished_tables(ANN, viewer=CY) == service.finished_tables(ANN) == []
+    assert ids(service.finished_tables(ANN, viewer=BOB)) == [table_id]
 
 
-def test_my_tables_puts_my_turn_first_and_agrees_with_the_table(hall):
-    mine = started(hall)
-    theirs = started(hall, users=(BOB, ANN))
-    waiting = hall.create(ANN, "race", 2).id
-    assert ids(hall.my_tables(ANN)) == [mine, theirs, waiting]
-    for change in (partial(advance, hall, mine, ANN), partial(hall.undo, mine, ANN)):
+def test_my_tables_puts_my_turn_first_and_agrees_with_the_table(service):
+    mine = started(service)
+    theirs = started(service, users=(BOB, ANN))
+    waiting = service.create(ANN, "race", 2).id
+    assert ids(service.my_tables(ANN)) == [mine, theirs, waiting]
+    for change in (partial(advance, service, mine, ANN), partial(service.undo, mine, ANN)):
         change()
-        listed = next(table for table in hall.my_tables(ANN) if table.id == mine)
-        assert listed.active == hall.get(mine).match.active
-    finish(hall, mine)
-    assert [table.is_turn_of(ANN) for table in hall.my_tables(ANN)] == [False, False]
+        listed = next(table for table in service.my_tables(ANN) if table.id == mine)
+        assert listed.active == service.get(mine).match.active
+    finish(service, mine)
+    assert [table.is_turn_of(ANN) for table in service.my_tables(ANN)] == [False, False]
 
 
-def test_lists_are_filtered_and_paged_newest_first(hall):
-    races = [hall.create(ANN, "race", 2).id for _ in range(3)]
-    ballot = hall.create(BOB, "ballot", 2).id
-    assert ids(hall.open_tables(limit=2)) == [ballot, races[2]]
-    assert ids(hall.open_tables("race", offset=1)) == [races[1], races[0]]
-    assert hall.open_tables("race", games=["ballot"]) == []
-    over = [finish(hall, started(hall)).id for _ in range(3)]
-    assert ids(hall.finished_tables(BOB, limit=2, offset=1)) == [over[1], over[0]]
-    assert hall.finished_tables(BOB, game="ballot") == hall.open_tables(offset=10**30) == []
+def test_lists_are_filtered_and_paged_newest_first(service):
+    races = [service.create(ANN, "race", 2).id for _ in range(3)]
+    ballot = service.create(BOB, "ballot", 2).id
+    assert ids(service.open_tables(limit=2)) == [ballot, races[2]]
+    assert ids(service.open_tables("race", offset=1)) == [races[1], races[0]]
+    assert service.open_tables("race", games=["ballot"]) == []
+    over = [finish(service, started(service)).id for _ in range(3)]
+    assert ids(service.finished_tables(BOB, limit=2, offset=1)) == [over[1], over[0]]
+    assert service.finished_tables(BOB, game="ballot") == service.open_tables(offset=10**30) == []
 
 
-def test_the_site_can_veto_a_game_at_every_step(hall):
-    table_id = hall.create(ANN, "race", 2).id
-    full = hall.create(ANN, "race", 1).id
-    over = finish(hall, started(hall)).id
+def test_the_site_can_veto_a_game_at_every_step(service):
+    table_id = service.create(ANN, "race", 2).id
+    full = service.create(ANN, "race", 1).id
+    over = finish(service, started(service)).id
 
     def vet(game, user):
         raise Refusal("game_removed", game)
 
-    hall.vet = vet
+    service.vet = vet
     assert (
         at_once(
-            partial(hall.create, ANN, "race", 2),
-            partial(hall.join, table_id, BOB),
-            partial(hall.start, full, ANN),
-            partial(hall.rematch, over, ANN),
+            partial(service.create, ANN, "race", 2),
+            partial(service.join, table_id, BOB),
+            partial(service.start, full, ANN),
+            partial(service.rematch, over, ANN),
         )
         == ["game_removed"] * 4
     )
 
 
-def test_a_user_has_only_so_many_unfinished_tables(club, hall, monkeypatch):
+def test_a_user_has_only_so_many_unfinished_tables(club, service, monkeypatch):
     monkeypatch.setattr(lobby, "MOST_TABLES", 2)
     limited = club.worker(limits=True)
     first, _second = (limited.create(ANN, "race", 2) for _ in range(2))
@@ -200,57 +202,57 @@ def test_a_user_has_only_so_many_unfinished_tables(club, hall, monkeypatch):
         limited.join(limited.create(BOB, "race", 2).id, ANN)
     limited.leave(first.id, ANN)
     limited.create(ANN, "race", 2)
-    hall.create(ANN, "race", 2)
-    assert len(hall.my_tables(ANN)) == 3
+    service.create(ANN, "race", 2)
+    assert len(service.my_tables(ANN)) == 3
 
 
-def test_a_rematch_rotates_the_seats_and_starts_when_all_have_asked(club, hall):
-    old = started(hall, users=(ANN, BOB, CY), options={GOAL: 3}, spectators=False)
+def test_a_rematch_rotates_the_seats_and_starts_when_all_have_asked(club, service):
+    old = started(service, users=(ANN, BOB, CY), options={GOAL: 3}, spectators=False)
     with refused("not_finished"):
-        hall.rematch(old, ANN)
-    finish(hall, old)
+        service.rematch(old, ANN)
+    finish(service, old)
     with refused("spectator"):
-        hall.rematch(old, DEE)
+        service.rematch(old, DEE)
     other = club.worker()
-    first, second = at_once(partial(hall.rematch, old, ANN), partial(other.rematch, old, CY))
-    assert first.id == second.id == hall.get(old).rematch
-    assert hall.open_tables() == []
-    new = hall.rematch(old, BOB)
+    first, second = at_once(partial(service.rematch, old, ANN), partial(other.rematch, old, CY))
+    assert first.id == second.id == service.get(old).rematch
+    assert service.open_tables() == []
+    new = service.rematch(old, BOB)
     assert (new.status, seating(new)) == ("playing", {1: BOB, 2: CY, 3: ANN})
     assert (new.options[GOAL], new.spectators) == (3, False)
-    assert hall.rematch(old, ANN).id == new.id
+    assert service.rematch(old, ANN).id == new.id
 
 
-def test_a_rematch_keeps_the_seats_if_the_game_says_so_and_brings_its_bots(hall):
-    old = hall.end(started(hall, "ballot", users=(ANN,), bots=1)).id
-    new = hall.rematch(old, ANN)
+def test_a_rematch_keeps_the_seats_if_the_game_says_so_and_brings_its_bots(service):
+    old = service.end(started(service, "ballot", users=(ANN,), bots=1)).id
+    new = service.rematch(old, ANN)
     assert (new.status, seating(new)) == ("playing", {1: ANN, 2: None})
 
 
-def test_forgotten_tables_expire(club, hall):
-    quick, patient = (hall.create(ANN, "race", 2, {SPEED: speed}).id for speed in (1, 10))
-    idle, daily = (started(hall, options={SPEED: speed}) for speed in (1, 10))
+def test_forgotten_tables_expire(club, service):
+    quick, patient = (service.create(ANN, "race", 2, {SPEED: speed}).id for speed in (1, 10))
+    idle, daily = (started(service, options={SPEED: speed}) for speed in (1, 10))
     with club.database.write() as conn:
         conn.execute(tables.update().values(created_at=tables.c.created_at - DAY))
     club.worker_later(4 * DAY).open()
-    until(lambda: hall.get(quick).end_reason == hall.get(idle).end_reason == "expired")
-    assert set(ids(hall.my_tables(ANN))) == {patient, daily}
+    until(lambda: service.get(quick).end_reason == service.get(idle).end_reason == "expired")
+    assert set(ids(service.my_tables(ANN))) == {patient, daily}
 
 
-def test_a_banned_user_cannot_sit_down_and_loses_their_seats(club, hall):
-    table_id = started(hall, users=(ANN, EVE))
+def test_a_banned_user_cannot_sit_down_and_loses_their_seats(club, service):
+    table_id = started(service, users=(ANN, EVE))
     with club.database.write() as conn:
         conn.execute(users.update().where(users.c.id == EVE).values(banned=True))
     with refused("forbidden"):
-        hall.create(EVE, "race", 2)
-    hall.open()
-    until(lambda: hall.get(table_id).seats[1].left)
+        service.create(EVE, "race", 2)
+    service.open()
+    until(lambda: service.get(table_id).seats[1].left)
 
 
-def test_a_new_name_reaches_watchers(club, hall):
-    table_id, names = started(hall), []
-    hall.watch(table_id, lambda table, step: names.append((table.seats[0].name, step)))
+def test_a_new_name_reaches_watchers(club, service):
+    table_id, names = started(service), []
+    service.watch(table_id, lambda table, step: names.append((table.seats[0].name, step)))
     with club.database.write() as conn:
         conn.execute(users.update().where(users.c.id == ANN).values(name="Annie"))
-    hall.refresh_user(ANN)
+    service.refresh_user(ANN)
     assert until(lambda: names) == [("Annie", None)]

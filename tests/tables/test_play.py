@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 import sqlalchemy as sa
 
-from support.halls import (
+from support.table_services import (
     ANN,
     BOB,
     CY,
@@ -30,9 +30,9 @@ def impatient(monkeypatch):
     monkeypatch.setattr(importlib.import_module("turnery.tables.watchdog"), "CPU_SECONDS", 0.3)
 
 
-def test_a_game_is_played_and_its_outcome_stored(club, hall):
-    table_id = started(hall)
-    finish(hall, table_id)
+def test_a_game_is_played_and_its_outcome_stored(club, service):
+    table_id = started(service)
+    finish(service, table_id)
 
     other = club.worker()
     table = other.get(table_id)
@@ -47,30 +47,30 @@ def test_a_game_is_played_and_its_outcome_stored(club, hall):
     assert stored == [(ANN, 1, True), (BOB, 2, False)]
 
 
-def test_an_accepted_move_is_one_insert(hall):
-    table_id = started(hall)
+def test_an_accepted_move_is_one_insert(service):
+    table_id = started(service)
     statements = []
     sa.event.listen(
-        hall.database.engine, "before_cursor_execute", lambda *call: statements.append(call[2])
+        service.database.engine, "before_cursor_execute", lambda *call: statements.append(call[2])
     )
-    advance(hall, table_id, ANN, action_id="a")
+    advance(service, table_id, ANN, action_id="a")
     assert [statement.split()[:3] for statement in statements] == [["INSERT", "INTO", "moves"]]
 
 
-def test_nobody_sees_a_move_before_it_is_committed(club, hall):
-    table_id = started(hall)
+def test_nobody_sees_a_move_before_it_is_committed(club, service):
+    table_id = started(service)
     during, heard = [], []
 
     def look(*_call):
-        during.append(scores(hall.cached(table_id)))
+        during.append(scores(service.cached(table_id)))
 
     def count_rows(table, step):
         with club.database.read() as conn:
             heard.append((step.version, conn.scalar(sa.select(sa.func.max(moves.c.number)))))
 
-    hall.watch(table_id, count_rows)
-    sa.event.listen(hall.database.engine, "after_cursor_execute", look)
-    advance(hall, table_id, ANN)
+    service.watch(table_id, count_rows)
+    sa.event.listen(service.database.engine, "after_cursor_execute", look)
+    advance(service, table_id, ANN)
     assert during == [[0, 0]]
     assert heard == [(2, 2)]
 
@@ -93,148 +93,150 @@ def test_nobody_sees_a_move_before_it_is_committed(club, hall):
     ],
 )
 @pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
-def test_a_refused_move_changes_nothing(hall, code, user, request_):
-    table_id = started(hall)
+def test_a_refused_move_changes_nothing(service, code, user, request_):
+    table_id = started(service)
     with refused(code):
-        hall.act(table_id, user, *request_)
-    assert hall.get(table_id).version == 1
+        service.act(table_id, user, *request_)
+    assert service.get(table_id).version == 1
 
 
-def test_moves_need_a_running_table(hall):
+def test_moves_need_a_running_table(service):
     for nonsense in ("nowhere", "\0", "", None, ["x"]):
         with refused("not_found"):
-            advance(hall, nonsense, ANN)
+            advance(service, nonsense, ANN)
     with refused("not_started"):
-        advance(hall, hall.create(ANN, "race", 2).id, ANN)
+        advance(service, service.create(ANN, "race", 2).id, ANN)
     with refused("finished"):
-        advance(hall, finish(hall, started(hall)).id, BOB)
+        advance(service, finish(service, started(service)).id, BOB)
 
 
-def test_an_id_gets_its_first_answer_for_ever(club, hall):
-    table_id = started(hall)
-    assert advance(hall, table_id, ANN, action_id="x") == 2
-    assert advance(hall, table_id, ANN, action_id="x") == 2
-    assert advance(hall, table_id, BOB, action_id="x") == 3, "each seat has ids of its own"
-    assert advance(hall, table_id, ANN, action_id="x") == 2, "although it would be legal again"
-    assert scores(hall.get(table_id)) == [1, 1]
-    finish(hall, table_id)
+def test_an_id_gets_its_first_answer_for_ever(club, service):
+    table_id = started(service)
+    assert advance(service, table_id, ANN, action_id="x") == 2
+    assert advance(service, table_id, ANN, action_id="x") == 2
+    assert advance(service, table_id, BOB, action_id="x") == 3, "each seat has ids of its own"
+    assert advance(service, table_id, ANN, action_id="x") == 2, "although it would be legal again"
+    assert scores(service.get(table_id)) == [1, 1]
+    finish(service, table_id)
     assert advance(club.worker(), table_id, ANN, action_id="x") == 2
 
 
-def test_the_same_id_at_two_workers_acts_once(club, hall):
-    table_id = started(hall, users=(ANN,), options=FAR)
-    workers = [hall, club.worker(), club.worker()]
+def test_the_same_id_at_two_workers_acts_once(club, service):
+    table_id = started(service, users=(ANN,), options=FAR)
+    workers = [service, club.worker(), club.worker()]
     for number in range(2, 7):
         calls = [partial(advance, w, table_id, ANN, action_id=str(number)) for w in workers]
         assert at_once(*calls) == [number] * 3
-    assert scores(hall.get(table_id)) == [5]
+    assert scores(service.get(table_id)) == [5]
 
 
-def test_simultaneous_moves_at_several_workers_all_count(club, hall):
+def test_simultaneous_moves_at_several_workers_all_count(club, service):
     users = (ANN, BOB, CY, DEE)
-    table_id = started(hall, "ballot", users)
-    workers = [hall, hall, club.worker(), club.worker()]
+    table_id = started(service, "ballot", users)
+    workers = [service, service, club.worker(), club.worker()]
     for _round in range(3):
-        table = hall.get(table_id)
+        table = service.get(table_id)
         calls = [
             partial(worker.act, table_id, user, "vote", {"points": user}, None, table.prompt(user))
             for worker, user in zip(workers, users, strict=True)
         ]
         assert sorted(at_once(*calls)) == [table.version + n for n in (1, 2, 3, 4)]
-    assert [line["score"] for line in hall.get(table_id).result] == [3, 6, 9, 12]
+    assert [line["score"] for line in service.get(table_id).result] == [3, 6, 9, 12]
 
 
-def test_a_worker_that_is_behind_judges_by_the_true_position(club, hall):
-    table_id = hall.create(ANN, "race", 2).id
+def test_a_worker_that_is_behind_judges_by_the_true_position(club, service):
+    table_id = service.create(ANN, "race", 2).id
     behind = club.worker()
     behind.get(table_id)
-    hall.join(table_id, BOB)
-    old_prompt = hall.start(table_id, ANN).prompt(1)
-    advance(hall, table_id, ANN)
+    service.join(table_id, BOB)
+    old_prompt = service.start(table_id, ANN).prompt(1)
+    advance(service, table_id, ANN)
     assert advance(behind, table_id, BOB) == 3
-    advance(hall, table_id, ANN)
+    advance(service, table_id, ANN)
     with refused("not_your_turn"):
         advance(behind, table_id, ANN)
-    advance(hall, table_id, BOB)
+    advance(service, table_id, BOB)
     with refused("stale"):
         advance(behind, table_id, ANN, prompt=old_prompt)
 
 
-def test_undo_is_a_new_version_and_happens_once(club, hall):
-    table_id = started(hall, users=(ANN,))
-    advance(hall, table_id, ANN)
-    advance(hall, table_id, ANN, 2)
+def test_undo_is_a_new_version_and_happens_once(club, service):
+    table_id = started(service, users=(ANN,))
+    advance(service, table_id, ANN)
+    advance(service, table_id, ANN, 2)
     other = club.worker()
     assert other.undo(table_id, ANN, "u", version=3) == 4
-    assert hall.undo(table_id, ANN, "u", version=3) == 4
+    assert service.undo(table_id, ANN, "u", version=3) == 4
     with refused("stale"):
-        hall.undo(table_id, ANN, version=3)
-    assert scores(hall.get(table_id)) == [1]
+        service.undo(table_id, ANN, version=3)
+    assert scores(service.get(table_id)) == [1]
 
 
-def test_only_your_own_last_move_can_be_undone(hall):
-    table_id = started(hall)
-    advance(hall, table_id, ANN)
+def test_only_your_own_last_move_can_be_undone(service):
+    table_id = started(service)
+    advance(service, table_id, ANN)
     with refused("no_undo"):
-        hall.undo(table_id, BOB)
-    advance(hall, table_id, BOB)
+        service.undo(table_id, BOB)
+    advance(service, table_id, BOB)
     with refused("no_undo"):
-        hall.undo(table_id, ANN)
+        service.undo(table_id, ANN)
 
 
-def test_a_crash_is_recorded_once_and_the_table_plays_on(hall):
-    table_id = started(hall)
+def test_a_crash_is_recorded_once_and_the_table_plays_on(service):
+    table_id = started(service)
     for _again in range(2):
         with pytest.raises(GameFault):
-            hall.act(table_id, ANN, "crash", {})
-    [failure] = hall.failures()
+            service.act(table_id, ANN, "crash", {})
+    [failure] = service.failures()
     assert (failure.table, failure.version, failure.seat) == (table_id, 1, 1)
     assert (failure.game, failure.action) == ("race", "crash")
     assert "fell over" in failure.traceback
-    advance(hall, table_id, ANN)
-    assert scores(hall.get(table_id)) == [1, 0]
+    advance(service, table_id, ANN)
+    assert scores(service.get(table_id)) == [1, 0]
 
 
-def test_an_endless_action_fails_alone(hall, impatient):
-    table_id = started(hall, options={GOAL: 3})
+def test_an_endless_action_fails_alone(service, impatient):
+    table_id = started(service, options={GOAL: 3})
     with pytest.raises(GameFault, match="more than"):
-        hall.act(table_id, ANN, "spin", {})
+        service.act(table_id, ANN, "spin", {})
     with pytest.raises(GameFault, match="a moment ago"):
-        hall.act(table_id, ANN, "spin", {})
-    assert "act_spin" in hall.failures()[-1].traceback
-    advance(hall, table_id, ANN)
-    assert scores(hall.get(table_id)) == [1, 0]
+        service.act(table_id, ANN, "spin", {})
+    assert "act_spin" in service.failures()[-1].traceback
+    advance(service, table_id, ANN)
+    assert scores(service.get(table_id)) == [1, 0]
 
 
-def test_an_endless_view_fails(hall, impatient):
-    table = hall.get(started(hall, options={TROUBLE: 4}))
+def test_an_endless_view_fails(service, impatient):
+    table = service.get(started(service, options={TROUBLE: 4}))
     with pytest.raises(GameFault, match="more than"):
         table.view(1)
 
 
-def test_the_finish_hook_runs_once_in_the_last_moves_transaction(club, hall):
+def test_the_finish_hook_runs_once_in_the_last_moves_transaction(club, service):
     other, seen = club.worker(), []
 
     def hook(conn, outcome):
         inside = conn.scalar(sa.select(sa.func.count()).select_from(moves))
         seen.append((inside, club.worker().get(outcome.table_id).status, outcome))
 
-    hall.on_finish(hook)
+    service.on_finish(hook)
     other.on_finish(hook)
-    table_id = started(hall, users=(ANN,), options={GOAL: 3})
-    advance(hall, table_id, ANN, 2)
+    table_id = started(service, users=(ANN,), options={GOAL: 3})
+    advance(service, table_id, ANN, 2)
     other.get(table_id)
-    answers = at_once(*[partial(advance, w, table_id, ANN, action_id="z") for w in (hall, other)])
+    answers = at_once(
+        *[partial(advance, w, table_id, ANN, action_id="z") for w in (service, other)]
+    )
     [(rows_inside, status_outside, outcome)] = seen
     assert (answers, rows_inside, status_outside) == ([3, 3], 3, "playing")
     assert (outcome.game, outcome.seats[0].user, outcome.statistics[1]) == ("race", ANN, {11: 2})
 
 
-def test_a_faulty_finish_hook_loses_only_its_own_writes(club, hall):
+def test_a_faulty_finish_hook_loses_only_its_own_writes(club, service):
     def hook(conn, outcome):
         conn.execute(seats.delete())
         raise ValueError("no rating")
 
-    hall.on_finish(hook)
-    table = club.worker().get(finish(hall, started(hall)).id)
+    service.on_finish(hook)
+    table = club.worker().get(finish(service, started(service)).id)
     assert (table.status, len(table.seats)) == ("finished", 2)

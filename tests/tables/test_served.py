@@ -1,10 +1,10 @@
-"""What only a real server shows: the hall under gevent, in a process that can be killed."""
+"""What only a real server shows: tables under gevent, in a process that can be killed."""
 
 import shutil
 
 from support.clients import action
-from support.halls import GAMES, GOAL, until
 from support.server import Server
+from support.table_services import GAMES, GOAL, until
 
 SLEEPER = "import time\n\ndef choose_move(view, moves, random):\n    time.sleep(20)\n"
 

@@ -2,40 +2,40 @@
 
 import pytest
 
-from support.halls import ANN, BOB, FAR, advance, finish, started, until
 from support.relay import Relay
+from support.table_services import ANN, BOB, FAR, advance, finish, started, until
 from turnery.tables import cache, upkeep
 from turnery.tables.bus import RESYNC
 from turnery.tables.redis_bus import RedisBus
 
 
-def watch(hall, table_id):
+def watch(service, table_id):
     heard = []
 
     def watcher(table, step):
         assert table.match is None or table.match.version == table.version
         heard.append((table.version, table.status, step and step.kind))
 
-    return heard, hall.watch(table_id, watcher)[1]
+    return heard, service.watch(table_id, watcher)[1]
 
 
-def test_a_watcher_hears_each_change_until_it_stops(hall):
-    table_id = hall.create(ANN, "race", 2).id
-    heard, stop = watch(hall, table_id)
-    hall.join(table_id, BOB)
-    hall.start(table_id, ANN)
-    advance(hall, table_id, ANN)
+def test_a_watcher_hears_each_change_until_it_stops(service):
+    table_id = service.create(ANN, "race", 2).id
+    heard, stop = watch(service, table_id)
+    service.join(table_id, BOB)
+    service.start(table_id, ANN)
+    advance(service, table_id, ANN)
     stop()
     stop()
-    advance(hall, table_id, BOB)
+    advance(service, table_id, BOB)
     assert heard == [(0, "open", None), (1, "playing", "start"), (2, "playing", "act")]
 
 
-def test_a_faulty_watcher_harms_neither_the_move_nor_other_watchers(hall):
-    table_id = started(hall)
-    hall.watch(table_id, lambda table, step: 1 / 0)
-    heard, _stop = watch(hall, table_id)
-    assert advance(hall, table_id, ANN) == 2
+def test_a_faulty_watcher_harms_neither_the_move_nor_other_watchers(service):
+    table_id = started(service)
+    service.watch(table_id, lambda table, step: 1 / 0)
+    heard, _stop = watch(service, table_id)
+    assert advance(service, table_id, ANN) == 2
     assert len(heard) == 1
 
 
@@ -48,12 +48,12 @@ def test_moves_reach_another_workers_watchers_through_redis(club, redis_url):
     assert heard == [*((n, "playing", "act") for n in range(2, 6)), (6, "finished", "act")]
 
 
-def test_a_lost_message_heals(club, hall, monkeypatch):
+def test_a_lost_message_heals(club, service, monkeypatch):
     monkeypatch.setattr(upkeep, "HEAL_SECONDS", 0.05)
-    table_id, deaf = started(hall), club.worker()
+    table_id, deaf = started(service), club.worker()
     heard, _stop = watch(deaf, table_id)
-    advance(hall, table_id, ANN)
-    hall.end(table_id)
+    advance(service, table_id, ANN)
+    service.end(table_id)
     deaf.open()
     until(lambda: len(heard) == 2)
     assert heard == [(2, "playing", "act"), (3, "abandoned", "end")]
@@ -76,24 +76,24 @@ def test_watchers_catch_up_when_redis_comes_back(club, redis_url, cut_off):
         assert heard == [(2, "playing", "act")]
 
 
-def test_a_watcher_far_behind_starts_afresh(club, hall):
-    table_id, other = started(hall, users=(ANN,), options=FAR), club.worker()
+def test_a_watcher_far_behind_starts_afresh(club, service):
+    table_id, other = started(service, users=(ANN,), options=FAR), club.worker()
     heard, _stop = watch(other, table_id)
     for _move in range(40):
-        advance(hall, table_id, ANN)
+        advance(service, table_id, ANN)
     other.get(table_id)
     assert heard == [(41, "playing", None)]
 
 
-def test_memory_holds_only_so_many_tables_and_no_finished_ones(hall, monkeypatch):
+def test_memory_holds_only_so_many_tables_and_no_finished_ones(service, monkeypatch):
     monkeypatch.setattr(cache, "CAPACITY", 3)
-    finish(hall, started(hall))
-    assert len(hall._cache) == 0
-    watched, *others = (started(hall) for _ in range(2))
-    heard, _stop = watch(hall, watched)
-    others += [started(hall) for _ in range(4)]
-    assert len(hall._cache) == 3
-    assert [advance(hall, table_id, ANN) for table_id in (watched, *others)] == [2] * 6
+    finish(service, started(service))
+    assert len(service._cache) == 0
+    watched, *others = (started(service) for _ in range(2))
+    heard, _stop = watch(service, watched)
+    others += [started(service) for _ in range(4)]
+    assert len(service._cache) == 3
+    assert [advance(service, table_id, ANN) for table_id in (watched, *others)] == [2] * 6
     assert heard == [(2, "playing", "act")]
 
 

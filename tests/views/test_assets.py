@@ -7,7 +7,7 @@ import weakref
 import pytest
 
 from turnery.config import Preference, PreferenceValue
-from turnery.views.assets import build_assets, game_assets
+from turnery.views.assets.files import build_assets, game_assets
 
 SVG = '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 20 30">%s</svg>'
 PICTURE = SVG % '<rect width="9" height="9"/>'

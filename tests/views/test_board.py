@@ -3,8 +3,8 @@
 import pytest
 
 from support.templates import Sample
-from turnery.views.board import render_board
-from turnery.views.environment import ViewError
+from turnery.views.render.board import render_board
+from turnery.views.render.environment import ViewError
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.templates import apply_patch
-from turnery.views.patch import make_patch
+from turnery.views.render.patch import make_patch
 
 FRAGMENTS = [
     "\n",

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from support.templates import NAMES, Sample
-from turnery.views.result import render_result
+from turnery.views.render.result import render_result
 
 
 def ending(sample, seat=1, language="en", names=NAMES, **settings):

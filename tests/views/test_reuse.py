@@ -3,7 +3,7 @@
 import pytest
 
 from support.templates import Sample
-from turnery.views import environment, reuse
+from turnery.views.render import environment, reuse
 
 
 def grid(body):

@@ -7,8 +7,8 @@ import pytest
 
 from support.templates import Sample, apply_patch
 from turnery.engine.notify import visible
-from turnery.views.environment import ViewError
-from turnery.views.page import root_classes
+from turnery.views.render.environment import ViewError
+from turnery.views.render.page import root_classes
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 import pytest
 
-from turnery.views.stylesheet import GameStylesheet
+from turnery.views.assets.stylesheet import GameStylesheet
 
 INSIDE = ":where(.game-k,.game-k *)"
 

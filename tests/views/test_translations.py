@@ -7,8 +7,8 @@ from jinja2 import Environment
 from markupsafe import Markup
 
 from turnery.engine.text import _
-from turnery.views import translations
-from turnery.views.translations import install, translator
+from turnery.views.i18n import translations
+from turnery.views.i18n.translations import install, translator
 
 FRENCH = """
 msgid "Kite"

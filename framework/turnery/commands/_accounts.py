@@ -11,14 +11,14 @@ import click
 from turnery.commands._options import open_database
 
 if TYPE_CHECKING:
-    from turnery.site.accounts import Accounts
+    from turnery.site.accounts.service import Accounts
 
 
 @contextmanager
 def open_accounts(data: Path, database: str | None, create: bool = False) -> Iterator["Accounts"]:
     """The site's accounts. A running site notices ended logins by itself, within seconds."""
     from turnery.engine.errors import Refusal
-    from turnery.site.accounts import Accounts
+    from turnery.site.accounts.service import Accounts
     from turnery.storage.database import DatabaseError, DatabaseUnavailable
     from turnery.tables.bus import Bus
 

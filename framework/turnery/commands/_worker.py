@@ -6,7 +6,7 @@ from turnery.commands.serve import use_gevent
 
 if __name__ == "__main__":
     use_gevent()
-    from turnery.site.server import work_for
-    from turnery.site.workers import Supervisor
+    from turnery.site.server.run import work_for
+    from turnery.site.server.workers import Supervisor
 
     sys.exit(work_for(Supervisor(int(sys.argv[1]))))

@@ -16,7 +16,7 @@ from turnery.studio.dev.errors import StudioError
 from turnery.studio.dev.server import USUAL_PORT, serve
 from turnery.studio.dev.timeline import Timeline
 from turnery.studio.dev.workbench import Workbench
-from turnery.views.translations import LANGUAGES
+from turnery.views.i18n.translations import LANGUAGES
 
 
 @click.command()

@@ -95,7 +95,7 @@ def command(no_rate_limits: bool, **flags: Any) -> None:
             "moves, chat and logouts, so players on different workers would not see each other."
         )
     use_gevent()
-    from turnery.site.server import serve
+    from turnery.site.server.run import serve
     from turnery.site.settings import Settings, StartupError
 
     try:

@@ -6,9 +6,9 @@ import click
 from babel import Locale, UnknownLocaleError
 
 from turnery.modules.catalog import games_in
-from turnery.views.catalogues import catalogue_faults, update_catalogue
-from turnery.views.extraction import game_texts, site_texts
-from turnery.views.translations import (
+from turnery.views.i18n.catalogues import catalogue_faults, update_catalogue
+from turnery.views.i18n.extraction import game_texts, site_texts
+from turnery.views.i18n.translations import (
     LANGUAGES,
     SITE_FOLDER,
     SOURCE_LANGUAGE,

@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar, get_args, get_origin, get_type_hint
 from turnery.engine.codec import Codec, Mismatch, PieceIds, codec_for
 from turnery.engine.errors import RulesError
 from turnery.engine.game import Game
-from turnery.engine.marks import Audience
+from turnery.engine.marks import Visibility
 from turnery.engine.player import Player
 
 _GAME_OWN = frozenset(
@@ -23,15 +23,15 @@ _PLAYER_RESERVED = _PLAYER_OWN | {"name", "color"}
 @dataclass(frozen=True, slots=True)
 class Field:
     name: str
-    audience: Audience
+    audience: Visibility
     codec: Codec
 
 
-def _unmarked(annotation: Any) -> tuple[Any, Audience]:
+def _unmarked(annotation: Any) -> tuple[Any, Visibility]:
     if get_origin(annotation) is Annotated:
         inner, *marks = get_args(annotation)
-        return inner, next((m for m in marks if isinstance(m, Audience)), Audience.NOBODY)
-    return annotation, Audience.NOBODY
+        return inner, next((m for m in marks if isinstance(m, Visibility)), Visibility.NOBODY)
+    return annotation, Visibility.NOBODY
 
 
 class Layout:
@@ -47,15 +47,15 @@ class Layout:
             if hint is not ClassVar and get_origin(hint) is not ClassVar
         )
         self.properties = self._marked_properties()
-        self.hidden = tuple(f for f in self.fields if f.audience is not Audience.EVERYONE)
+        self.hidden = tuple(f for f in self.fields if f.audience is not Visibility.EVERYONE)
         self._attribute_count = len(self._own) + len(self.fields)
         self._plan = tuple((f.name, f.codec.scalars, f) for f in self.fields)
 
-    def _admit(self, name: str, audience: Audience) -> None:
+    def _admit(self, name: str, audience: Visibility) -> None:
         where = f"{self.kind.__name__}.{name}"
         if name in (_GAME_RESERVED if self._is_game else _PLAYER_RESERVED):
             raise RulesError(f"{where}: the framework uses this name; choose another")
-        if self._is_game and audience is Audience.OWNER:
+        if self._is_game and audience is Visibility.OWNER:
             raise RulesError(f"{where}: Private needs an owner; move it to the player class")
 
     def _field(self, name: str, hint: Any) -> Field:
@@ -66,14 +66,14 @@ class Layout:
         except RulesError as error:
             raise RulesError(f"{self.kind.__name__}.{name}: {error}") from None
 
-    def _marked_properties(self) -> dict[str, Audience]:
-        marked: dict[str, Audience] = {}
+    def _marked_properties(self) -> dict[str, Visibility]:
+        marked: dict[str, Visibility] = {}
         for name in dir(self.kind):
             member = getattr(self.kind, name, None)
             if isinstance(member, property):
                 hints = get_type_hints(member.fget, include_extras=True)
                 audience = _unmarked(hints.get("return"))[1]
-                if audience is not Audience.NOBODY:
+                if audience is not Visibility.NOBODY:
                     self._admit(name, audience)
                     marked[name] = audience
         return marked
@@ -104,7 +104,7 @@ class Layout:
         for name, scalars, field in self._plan:
             value = values[name]
             if type(value) not in scalars:
-                ids.in_public = field.audience is Audience.EVERYONE
+                ids.in_public = field.audience is Visibility.EVERYONE
                 try:
                     value = field.codec.encode(value, ids)
                 except Mismatch as error:

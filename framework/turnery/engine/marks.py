@@ -10,16 +10,16 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-class Audience(Enum):
+class Visibility(Enum):
     EVERYONE = "Public"
     OWNER = "Private"
     NOBODY = "secret"
 
 
-Public = Annotated[T, Audience.EVERYONE]
+Public = Annotated[T, Visibility.EVERYONE]
 """A field or property that players and spectators see."""
 
-Private = Annotated[T, Audience.OWNER]
+Private = Annotated[T, Visibility.OWNER]
 """A player's field or property that only this player sees."""
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from turnery.engine.deck import Deck
 from turnery.engine.fields import layout_of
-from turnery.engine.marks import Audience
+from turnery.engine.marks import Visibility
 from turnery.engine.notify import PLAIN, visible
 from turnery.engine.piece import Piece
 from turnery.engine.player import Player
@@ -135,7 +135,7 @@ class SecretWatch:
         self._actor = actor
         self._seats: list[int | None] = [None, *(player.seat for player in self._game.players)]
         self._before = self._fields_by_viewer()
-        own = [f.name for f in layout_of(type(actor)).hidden if f.audience is Audience.OWNER]
+        own = [f.name for f in layout_of(type(actor)).hidden if f.audience is Visibility.OWNER]
         self._own_secrets = set(_leaves([Sight(actor.seat).of(vars(actor)[n]) for n in own]))
         self._disguised: list[tuple[Any, type]] = []
         self._reads = 0
@@ -163,7 +163,7 @@ class SecretWatch:
             names = []
             for field in layout_of(type(holder)).hidden:
                 value = vars(holder)[field.name]
-                if holder is self._actor and field.audience is Audience.OWNER:
+                if holder is self._actor and field.audience is Visibility.OWNER:
                     continue
                 if type(value) is Deck:  # its size is public, so only its cards are watched
                     self._disguise(value, _WatchedDeck)

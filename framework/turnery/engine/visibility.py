@@ -8,7 +8,7 @@ from typing import Any
 from turnery.engine.deck import Deck
 from turnery.engine.errors import RulesError
 from turnery.engine.fields import layout_of
-from turnery.engine.marks import Audience, Restricted, Revealed
+from turnery.engine.marks import Restricted, Revealed, Visibility
 from turnery.engine.piece import Piece
 from turnery.engine.player import Player
 from turnery.engine.position import Position
@@ -61,7 +61,7 @@ class Sight:
     def of_fields(self, source: Any, is_owner: bool) -> dict[str, Any]:
         """The fields and marked properties of a game or player that this viewer gets."""
         layout, values = layout_of(type(source)), vars(source)
-        allowed = (Audience.EVERYONE, Audience.OWNER) if is_owner else (Audience.EVERYONE,)
+        allowed = (Visibility.EVERYONE, Visibility.OWNER) if is_owner else (Visibility.EVERYONE,)
         shown = {}
         for field in layout.fields:
             value = values[field.name]

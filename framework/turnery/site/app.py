@@ -3,22 +3,13 @@
 from flask import Flask
 
 from turnery.paths import TEMPLATES
-from turnery.site import (
-    account_pages,
-    admin,
-    api,
-    appearance,
-    assets,
-    errors,
-    help,
-    lobby,
-    profiles,
-    security,
-    table_page,
-    templating,
-    waiting_room,
-)
+from turnery.site import admin, api, help, profiles
+from turnery.site.accounts import appearance
+from turnery.site.accounts import pages as account_pages
+from turnery.site.lobby import front, waiting_room
 from turnery.site.services import Services
+from turnery.site.table import page as table_page
+from turnery.site.web import assets, errors, security, templating
 
 PAGE_GROUPS = (
     account_pages,
@@ -27,7 +18,7 @@ PAGE_GROUPS = (
     appearance,
     assets,
     help,
-    lobby,
+    front,
     profiles,
     table_page,
     waiting_room,

@@ -3,15 +3,15 @@
 from flask import current_app
 
 from turnery.modules import Catalog
-from turnery.site.accounts import Accounts
-from turnery.site.limits import Limits
-from turnery.site.preferences import Preferences
-from turnery.site.reloader import Reloader
+from turnery.site.accounts.preferences import Preferences
+from turnery.site.accounts.service import Accounts
+from turnery.site.lobby.game_access import GameAccess
+from turnery.site.server.reloader import Reloader
 from turnery.site.settings import Settings
-from turnery.site.shelf import Shelf
+from turnery.site.web.limits import Limits
 from turnery.storage.database import Database
 from turnery.storage.games import GameStore
-from turnery.tables import Hall
+from turnery.tables import TableService
 from turnery.tables.bus import Bus
 
 
@@ -25,24 +25,24 @@ class Services:
         database: Database,
         catalog: Catalog,
         bus: Bus,
-        hall: Hall,
+        service: TableService,
         limits: Limits,
     ) -> None:
         self.settings = settings
         self.database = database
         self.catalog = catalog
         self.bus = bus
-        self.hall = hall
+        self.tables = service
         self.limits = limits
         self.accounts = Accounts(database, bus)
         self.preferences = Preferences(self.accounts.store)
-        self.shelf = Shelf(GameStore(database), catalog, bus)
-        self.reloader = Reloader(self.shelf.store, catalog, bus)
-        hall.vet = self._vet
+        self.game_access = GameAccess(GameStore(database), catalog, bus)
+        self.reloader = Reloader(self.game_access.store, catalog, bus)
+        service.vet = self._vet
 
     def _vet(self, game: str, user: int) -> None:
-        if not self.shelf.is_open_to_all(game):
-            self.shelf.require_playable(self.accounts.user(user), game)
+        if not self.game_access.is_open_to_all(game):
+            self.game_access.require_playable(self.accounts.user(user), game)
 
 
 def services() -> Services:

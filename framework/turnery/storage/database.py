@@ -20,7 +20,7 @@ from turnery.storage.errors import DatabaseError, DatabaseUnavailable
 __all__ = ["SQLITE_FILE", "Database", "DatabaseError", "DatabaseUnavailable"]
 
 SQLITE_FILE = "turnery.sqlite3"
-PATIENCE = 15  # seconds to wait for a lock, a connection or a commit
+DB_TIMEOUT = 15  # seconds to wait for a lock, a connection or a commit
 
 _OUTAGES = (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.TimeoutError)
 
@@ -97,8 +97,8 @@ class Database:
 
     def _wait_for_turn(self) -> bool:
         """With one lock, a busy writer would take it back before any waiting one had woken."""
-        give_up = time.monotonic() + PATIENCE
-        if not self._next_writer.acquire(timeout=PATIENCE):
+        give_up = time.monotonic() + DB_TIMEOUT
+        if not self._next_writer.acquire(timeout=DB_TIMEOUT):
             return False
         try:
             return self._writer.acquire(timeout=max(0, give_up - time.monotonic()))
@@ -159,7 +159,7 @@ def _sqlite_engine(url: sa.URL) -> sa.Engine:
         raise DatabaseError("a SQLite database needs a file, as in sqlite:///site.sqlite3")
     engine = sa.create_engine(
         url,
-        connect_args={"isolation_level": None, "timeout": PATIENCE},
+        connect_args={"isolation_level": None, "timeout": DB_TIMEOUT},
         max_overflow=-1,
         pool_use_lifo=True,
         hide_parameters=True,
@@ -169,7 +169,7 @@ def _sqlite_engine(url: sa.URL) -> sa.Engine:
 
 
 def _prepare_sqlite(driver: sqlite3.Connection, _record: object) -> None:
-    give_up = time.monotonic() + PATIENCE
+    give_up = time.monotonic() + DB_TIMEOUT
     while True:
         try:
             driver.execute("PRAGMA journal_mode=WAL")
@@ -186,14 +186,14 @@ def _prepare_sqlite(driver: sqlite3.Connection, _record: object) -> None:
 def _postgres_engine(url: sa.URL) -> sa.Engine:
     if url.get_backend_name() not in ("postgresql", "postgres"):
         raise DatabaseError(f"turnery runs on SQLite or PostgreSQL, not {url.get_backend_name()}")
-    timeouts = {"connect_timeout": 5, "tcp_user_timeout": PATIENCE * 1000, "keepalives_idle": 10}
+    timeouts = {"connect_timeout": 5, "tcp_user_timeout": DB_TIMEOUT * 1000, "keepalives_idle": 10}
     try:
         return sa.create_engine(
             url.set(drivername="postgresql+psycopg"),
             connect_args={key: value for key, value in timeouts.items() if key not in url.query},
             pool_size=10,
             max_overflow=5,
-            pool_timeout=PATIENCE,
+            pool_timeout=DB_TIMEOUT,
             pool_use_lifo=True,
             hide_parameters=True,
         )

@@ -3,7 +3,7 @@
 import queue
 import threading
 
-from turnery.storage.database import PATIENCE, Database
+from turnery.storage.database import DB_TIMEOUT, Database
 from turnery.storage.errors import DatabaseUnavailable
 from turnery.storage.moves import MoveRow, insert_moves
 
@@ -38,7 +38,7 @@ class GroupCommit:
             raise DatabaseUnavailable("the server is stopping")
         ticket = _Ticket(row)
         self._waiting.put(ticket)
-        if not ticket.settled.acquire(timeout=PATIENCE):
+        if not ticket.settled.acquire(timeout=DB_TIMEOUT):
             raise DatabaseUnavailable("the database did not answer in time")
         if ticket.error:
             raise ticket.error
@@ -47,7 +47,7 @@ class GroupCommit:
         """Commit what is waiting, and take no more."""
         self._closed = True
         self._waiting.put(None)
-        self._writer.join(PATIENCE)
+        self._writer.join(DB_TIMEOUT)
 
     def _run(self) -> None:
         while True:

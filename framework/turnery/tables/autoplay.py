@@ -12,12 +12,12 @@ from typing import Any
 from turnery.engine.errors import GameFault, Refusal
 from turnery.tables.background import spawn
 from turnery.tables.bots import BotError, Bots
-from turnery.tables.cache import Live, TableCache
+from turnery.tables.cache import CachedTable, TableCache
 from turnery.tables.departures import Departures
 from turnery.tables.failures import Failures
-from turnery.tables.ledger import is_automatic_turn
 from turnery.tables.play import Play
 from turnery.tables.table import Table
+from turnery.tables.writer import is_automatic_turn
 
 BOT_PAUSE = (0.6, 1.1)  # seconds, so that people can follow
 LONGEST_RUN = 10_000  # automatic moves in a row, after which the game is taken to be endless
@@ -88,13 +88,13 @@ class Autoplay:
     def _stand_in(self, table: Table, seat: int) -> None:
         """Play the game's own stand-in; if that fails, a random move."""
 
-        def work(live: Live) -> None:
-            if live.table.version != table.version:
+        def work(cached: CachedTable) -> None:
+            if cached.table.version != table.version:
                 return
             try:
-                self._play.make(live, seat, "stand-in", lambda m: m.stand_in(seat))
+                self._play.make(cached, seat, "stand-in", lambda m: m.stand_in(seat))
             except (GameFault, Refusal):
-                self._play.make(live, seat, "random", lambda m: m.stand_in(seat, at_random=True))
+                self._play.make(cached, seat, "random", lambda m: m.stand_in(seat, at_random=True))
 
         self._cache.change(table.id, work, hopeful=True)
 
@@ -133,18 +133,18 @@ class Autoplay:
     def _bot_move(self, seen: Table, seat: int, move: dict[str, Any]) -> None:
         action, args, prompt = move["action"], move["args"], seen.prompt(seat)
 
-        def work(live: Live) -> None:
-            if live.table.prompt(seat) == prompt:
-                self._play.make(live, seat, action, lambda m: m.act(seat, action, args), args)
+        def work(cached: CachedTable) -> None:
+            if cached.table.prompt(seat) == prompt:
+                self._play.make(cached, seat, action, lambda m: m.act(seat, action, args), args)
 
         self._cache.change(seen.id, work, hopeful=True)
 
     def _give_up(self, table: Table, fault: Exception) -> None:
         """Nobody else can make this move, so the table ends rather than waits for ever."""
 
-        def work(live: Live) -> None:
-            if live.table.version == table.version:
+        def work(cached: CachedTable) -> None:
+            if cached.table.version == table.version:
                 self._failures.record(table, "automatic play", fault)
-                self._departures.abandon(live, "fault")
+                self._departures.abandon(cached, "fault")
 
         self._cache.change(table.id, work)

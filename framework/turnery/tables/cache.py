@@ -15,7 +15,7 @@ from turnery.engine.errors import GameFault, Refusal
 from turnery.engine.match import Match, Step
 from turnery.engine.text import _
 from turnery.modules import Catalog
-from turnery.storage.database import PATIENCE, Database
+from turnery.storage.database import DB_TIMEOUT, Database
 from turnery.storage.errors import Conflict, DatabaseUnavailable
 from turnery.storage.tables import read_stamp, read_stamps
 from turnery.tables.background import attempt, spawn
@@ -33,7 +33,7 @@ _RETRIES = 50
 _STAMPS_PER_QUERY = 500
 
 
-class Live:
+class CachedTable:
     """One table in memory. Whoever holds `lock` may replace `table`."""
 
     __slots__ = ("announcing", "holders", "id", "loaded", "lock", "table", "watchers")
@@ -64,25 +64,25 @@ class TableCache:
         self._database = database
         self._catalog = catalog
         self._failures = failures
-        self._live: OrderedDict[str, Live] = OrderedDict()
+        self._entries: OrderedDict[str, CachedTable] = OrderedDict()
         self._guard = threading.Lock()
 
     def __len__(self) -> int:
-        return len(self._live)
+        return len(self._entries)
 
     def get(self, table_id: str) -> Table:
         """The table as the database has it now. Checks nobody's right to see it."""
-        live = self._find(table_id)
-        if live and self._is_usable(live):
-            table = live.table
+        cached = self._find(table_id)
+        if cached and self._is_usable(cached):
+            table = cached.table
             if self._stamp(table_id) == (table.revision, table.version):
                 return table  # without waiting behind a move that is being committed
         return self._holding(table_id, self._refresh)
 
     def cached(self, table_id: str) -> Table:
         """The table from memory if it is there. It may be behind another worker's move."""
-        live = self._find(table_id)
-        return live.table if live and self._is_usable(live) else self.get(table_id)
+        cached = self._find(table_id)
+        return cached.table if cached and self._is_usable(cached) else self.get(table_id)
 
     def watch(self, table_id: str, watcher: Watcher) -> tuple[Table, Callable[[], None]]:
         """The table now, and the function that ends the watch.
@@ -91,35 +91,37 @@ class TableCache:
         Without a step, something else changed or versions were skipped. It must not block.
         """
 
-        def begin(live: Live) -> tuple[Table, Callable[[], None]]:
+        def begin(cached: CachedTable) -> tuple[Table, Callable[[], None]]:
             def end() -> None:
                 with suppress(ValueError):
-                    live.watchers.remove(watcher)
-                    self._release(live)
+                    cached.watchers.remove(watcher)
+                    self._release(cached)
 
-            table = self._refresh(live)
+            table = self._refresh(cached)
             self._hold(table_id).watchers.append(watcher)
             return table, end
 
         return self._holding(table_id, begin)
 
-    def change(self, table_id: str, work: Callable[[Live], T], *, hopeful: bool = False) -> T:
+    def change(
+        self, table_id: str, work: Callable[[CachedTable], T], *, hopeful: bool = False
+    ) -> T:
         """Run `work` on the table, again after each race that it loses.
 
         A `hopeful` change starts from memory, without first asking the database.
         """
 
-        def persist(live: Live) -> T:
-            if not (hopeful and self._is_usable(live)):
-                self._refresh(live)
+        def persist(cached: CachedTable) -> T:
+            if not (hopeful and self._is_usable(cached)):
+                self._refresh(cached)
             for _attempt in range(_RETRIES):
                 try:
-                    return work(live)
+                    return work(cached)
                 except Conflict:
-                    self._refresh(live)
+                    self._refresh(cached)
                 except (Refusal, GameFault):
-                    judged = live.table
-                    if self._refresh(live) is judged:
+                    judged = cached.table
+                    if self._refresh(cached) is judged:
                         raise
             raise Refusal("busy", _("This table is busy. Please try again."))
 
@@ -127,105 +129,105 @@ class TableCache:
 
     def hear(self, news: dict[str, Any]) -> None:
         """Follow a change that was announced on the bus."""
-        live = self._live.get(news["table"])
-        if live is None:
+        cached = self._entries.get(news["table"])
+        if cached is None:
             return
-        known = live.table if live.loaded else None
+        known = cached.table if cached.loaded else None
         if known and news["version"] <= known.version and news["revision"] <= known.revision:
             return
         with self._guard:
-            if not live.holders:
-                self._live.pop(live.id, None)
+            if not cached.holders:
+                self._entries.pop(cached.id, None)
                 return
         heard = news["revision"], news["version"]
-        spawn(self._holding, live.id, lambda held: self._refresh(held, heard))
+        spawn(self._holding, cached.id, lambda held: self._refresh(held, heard))
 
     def heal(self) -> None:
         """Bring watched tables up to date, in case a message was lost or a game was reloaded."""
         with self._guard:
-            watched = [live for live in self._live.values() if live.watchers]
+            watched = [cached for cached in self._entries.values() if cached.watchers]
         for start in range(0, len(watched), _STAMPS_PER_QUERY):
             batch = watched[start : start + _STAMPS_PER_QUERY]
             with self._database.read() as conn:
-                stamps = read_stamps(conn, [live.id for live in batch])
-            for live in batch:
-                revision, version = stamps.get(live.id, (0, 0))
-                behind = revision > live.table.revision or version > live.table.version
-                if behind or not self._is_usable(live):
-                    spawn(self._holding, live.id, self._refresh)
+                stamps = read_stamps(conn, [cached.id for cached in batch])
+            for cached in batch:
+                revision, version = stamps.get(cached.id, (0, 0))
+                behind = revision > cached.table.revision or version > cached.table.version
+                if behind or not self._is_usable(cached):
+                    spawn(self._holding, cached.id, self._refresh)
 
-    def _find(self, table_id: object) -> Live | None:
-        return self._live.get(table_id) if isinstance(table_id, str) else None
+    def _find(self, table_id: object) -> CachedTable | None:
+        return self._entries.get(table_id) if isinstance(table_id, str) else None
 
-    def _holding(self, table_id: str, work: Callable[[Live], T]) -> T:
-        live = self._hold(table_id)
+    def _holding(self, table_id: str, work: Callable[[CachedTable], T]) -> T:
+        cached = self._hold(table_id)
         try:
-            if not live.lock.acquire(timeout=2 * PATIENCE):
+            if not cached.lock.acquire(timeout=2 * DB_TIMEOUT):
                 raise DatabaseUnavailable("the table is waiting for the database")
             try:
-                return work(live)
+                return work(cached)
             finally:
-                live.lock.release()
+                cached.lock.release()
         finally:
-            self._release(live)
+            self._release(cached)
 
-    def _hold(self, table_id: str) -> Live:
+    def _hold(self, table_id: str) -> CachedTable:
         with self._guard:
-            live = self._find(table_id)
-            if live is None:
+            cached = self._find(table_id)
+            if cached is None:
                 check_table_id(table_id)
                 self._make_room()
-                live = self._live[table_id] = Live(table_id)
-            self._live.move_to_end(table_id)
-            live.holders += 1
-            return live
+                cached = self._entries[table_id] = CachedTable(table_id)
+            self._entries.move_to_end(table_id)
+            cached.holders += 1
+            return cached
 
-    def _release(self, live: Live) -> None:
+    def _release(self, cached: CachedTable) -> None:
         with self._guard:
-            live.holders -= 1
-            if not live.holders and not (live.loaded and live.table.ended_at is None):
-                del self._live[live.id]
+            cached.holders -= 1
+            if not cached.holders and not (cached.loaded and cached.table.ended_at is None):
+                del self._entries[cached.id]
 
     def _make_room(self) -> None:
-        unheld = (table_id for table_id, live in self._live.items() if not live.holders)
-        for table_id in list(islice(unheld, max(0, len(self._live) + 1 - CAPACITY))):
-            del self._live[table_id]
+        unheld = (table_id for table_id, cached in self._entries.items() if not cached.holders)
+        for table_id in list(islice(unheld, max(0, len(self._entries) + 1 - CAPACITY))):
+            del self._entries[table_id]
 
-    def _is_usable(self, live: Live) -> bool:
-        return live.loaded and live.table.module is self._catalog.games.get(live.table.game)
+    def _is_usable(self, cached: CachedTable) -> bool:
+        return cached.loaded and cached.table.module is self._catalog.games.get(cached.table.game)
 
     def _stamp(self, table_id: str) -> tuple[int, int]:
         with self._database.read() as conn:
             return read_stamp(conn, table_id)
 
-    def _refresh(self, live: Live, heard: tuple[int, int] | None = None) -> Table:
+    def _refresh(self, cached: CachedTable, heard: tuple[int, int] | None = None) -> Table:
         """Catch up with the database, step by step if anyone is watching.
 
         Having `heard` the revision and version of the very next move saves asking for them.
         """
-        known = live.table if live.loaded else None
-        if known and live.announcing:  # a watcher is asking
+        known = cached.table if cached.loaded else None
+        if known and cached.announcing:  # a watcher is asking
             return known
         revision = version = 0
-        if known and self._is_usable(live):
+        if known and self._is_usable(cached):
             next_move = known.revision, known.version + 1
-            revision, version = next_move if heard == next_move else self._stamp(live.id)
+            revision, version = next_move if heard == next_move else self._stamp(cached.id)
         if known and revision == known.revision:
             if version == known.version:
                 return known
             table = known.but(version=version)  # only ordinary moves were made
         else:
-            table = read_table(self._database, self._catalog.games, live.id)
+            table = read_table(self._database, self._catalog.games, cached.id)
         if not table.version:
-            live.advance(table, None)
+            cached.advance(table, None)
             return table
         missed = table.version - known.version if known and known.module is table.module else 0
-        stepwise = bool(live.watchers) and 0 < missed <= _LONGEST_CATCH_UP
+        stepwise = bool(cached.watchers) and 0 < missed <= _LONGEST_CATCH_UP
         first = table.version - missed + 1 if stepwise else table.version
         for step, turn in read_steps(self._database, table, first, table.version):
             table_then = as_it_was(table, step, turn, self._try_to_load(table, step))
-            live.advance(table_then, step if stepwise else None)
-        return live.table
+            cached.advance(table_then, step if stepwise else None)
+        return cached.table
 
     def _try_to_load(self, table: Table, step: Step) -> Match | None:
         try:

@@ -9,7 +9,7 @@ from turnery.tables.speeds import DAY, Speed
 LATE_WITHOUT_CLOCK = 7 * DAY  # even a table without clocks must not wait for ever
 
 
-class Turn(NamedTuple):
+class Clocks(NamedTuple):
     """Who must act after a move, and each seat's clock and totals at that moment."""
 
     since: float
@@ -19,11 +19,11 @@ class Turn(NamedTuple):
     decisions: list[int]
 
     @classmethod
-    def before_start(cls, players: int, speed: Speed) -> "Turn":
+    def before_start(cls, players: int, speed: Speed) -> "Clocks":
         return cls(0, (), [speed.allowance or 0] * players, [0] * players, [0] * players)
 
     @classmethod
-    def from_json(cls, since: float, data: dict[str, Any]) -> "Turn":
+    def from_json(cls, since: float, data: dict[str, Any]) -> "Clocks":
         return cls(since, tuple(data["active"]), data["left"], data["thought"], data["decisions"])
 
     def to_json(self) -> dict[str, Any]:
@@ -37,7 +37,7 @@ class Turn(NamedTuple):
 
     def after(
         self, step: Step, active: tuple[int, ...], now: float, speed: Speed, info: GameInfos | None
-    ) -> "Turn":
+    ) -> "Clocks":
         """Charge those who were thinking, then give the time that the step earns."""
         left, thought, decisions = self.time_left[:], self.thought[:], self.decisions[:]
         spent = max(0.0, now - self.since)
@@ -57,7 +57,7 @@ class Turn(NamedTuple):
             for seat in active:
                 if seat == mover or seat not in self.active:
                     left[seat - 1] = speed.allowance
-        return Turn(now, active, left, thought, decisions)
+        return Clocks(now, active, left, thought, decisions)
 
     def clock(self, seat: int, now: float, speed: Speed) -> dict[str, Any]:
         """What the seat's clock shows."""

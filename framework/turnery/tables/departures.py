@@ -13,23 +13,23 @@ from turnery.storage.table_lists import unfinished_of
 from turnery.storage.tables import Seat
 from turnery.storage.uptime import Uptime
 from turnery.tables.background import attempt
-from turnery.tables.cache import Live, TableCache
-from turnery.tables.ledger import Ledger
+from turnery.tables.cache import CachedTable, TableCache
 from turnery.tables.loader import read_steps
 from turnery.tables.play import Play
 from turnery.tables.refusals import own_seat, playing_seat
 from turnery.tables.table import Table
+from turnery.tables.writer import TableWriter
 
 
 class Departures:
     """Leaving, resigning, replacing a late player and abandoning. None needs working game code."""
 
     def __init__(
-        self, database: Database, cache: TableCache, ledger: Ledger, play: Play, uptime: Uptime
+        self, database: Database, cache: TableCache, writer: TableWriter, play: Play, uptime: Uptime
     ) -> None:
         self._database = database
         self._cache = cache
-        self._ledger = ledger
+        self._writer = writer
         self._play = play
         self._uptime = uptime
 
@@ -39,29 +39,29 @@ class Departures:
         `only_open` is for a user who may not know yet that the game has started.
         """
 
-        def work(live: Live) -> Table:
-            if live.table.status == "open":
-                return self._free_seat(live, own_seat(live.table, user))
-            leaver = playing_seat(live.table, user)
+        def work(cached: CachedTable) -> Table:
+            if cached.table.status == "open":
+                return self._free_seat(cached, own_seat(cached.table, user))
+            leaver = playing_seat(cached.table, user)
             if only_open:
                 raise Refusal("started", _("This game has already started."))
-            return self._hand_over(live, leaver)
+            return self._hand_over(cached, leaver)
 
         return self._cache.change(table_id, work)
 
     def resign(self, table_id: str, user: int) -> Table:
         """Leave a running game. If only one player remains, they win at once."""
 
-        def work(live: Live) -> Table:
-            return self._hand_over(live, playing_seat(live.table, user), resigning=True)
+        def work(cached: CachedTable) -> Table:
+            return self._hand_over(cached, playing_seat(cached.table, user), resigning=True)
 
         return self._cache.change(table_id, work)
 
     def replace_late(self, table_id: str, user: int, seat: int) -> Table:
         """A player puts a stand-in in another's seat, whose time has run out."""
 
-        def work(live: Live) -> Table:
-            table = live.table
+        def work(cached: CachedTable) -> Table:
+            table = cached.table
             asker = playing_seat(table, user)
             late = next((s for s in table.people if s.number == seat and s is not asker), None)
             if late is None or type(seat) is not int:
@@ -70,7 +70,7 @@ class Departures:
                 raise Refusal("not_late", _("That player still has time."))
             if table.broken:
                 raise Refusal("broken", _("This game cannot be loaded at the moment."))
-            return self._hand_over(live, late)
+            return self._hand_over(cached, late)
 
         return self._cache.change(table_id, work)
 
@@ -79,22 +79,22 @@ class Departures:
         if not isinstance(agree, bool):
             raise Refusal("malformed", _("“agree” must be true or false."))
 
-        def work(live: Live) -> Table:
-            voter = playing_seat(live.table, user)
-            table = _with_seat(live.table, replace(voter, wants_abandon=agree))
+        def work(cached: CachedTable) -> Table:
+            voter = playing_seat(cached.table, user)
+            table = _with_seat(cached.table, replace(voter, wants_abandon=agree))
             if all(seat.wants_abandon for seat in table.people):
                 if _has_sole_survivor(table):  # no stand-in is owed the rest of the game
-                    return self._play.make(live, None, "end", Match.end, end_reason="resigned")
-                return self.abandon(live, "agreed", seats=table.seats)
+                    return self._play.make(cached, None, "end", Match.end, end_reason="resigned")
+                return self.abandon(cached, "agreed", seats=table.seats)
             if voter.wants_abandon == agree:
-                return live.table
-            return self._ledger.amend(live, seats=table.seats)
+                return cached.table
+            return self._writer.amend(cached, seats=table.seats)
 
         return self._cache.change(table_id, work)
 
     def end(self, table_id: str) -> Table:
         """End a table without a result, as an admin. The caller checks the role."""
-        return self._cache.change(table_id, lambda live: self.abandon(live, "admin"))
+        return self._cache.change(table_id, lambda cached: self.abandon(cached, "admin"))
 
     def remove_user(self, user: int) -> None:
         """Make a banned or deleted user leave every table. What fails here, upkeep tries again."""
@@ -111,46 +111,46 @@ class Departures:
         for table_id in table_ids:
             attempt(leave_if_seated, table_id)
 
-    def abandon(self, live: Live, reason: str, **changes: Any) -> Table:
+    def abandon(self, cached: CachedTable, reason: str, **changes: Any) -> Table:
         """End the table without a result. This is a step too, so it cannot cross with a move."""
-        table = live.table
+        table = cached.table
         if table.ended_at is not None:
             raise already_over()
         changes |= {"status": "abandoned", "end_reason": reason}
         if table.status == "open":
-            return self._ledger.amend(live, seats=(), ended_at=time.time(), **changes)
+            return self._writer.amend(cached, seats=(), ended_at=time.time(), **changes)
         if table.match:
             with suppress(GameFault):
-                return self._play.make(live, None, "end", Match.end, **changes)
+                return self._play.make(cached, None, "end", Match.end, **changes)
         [(last, _turn)] = read_steps(self._database, table, table.version, table.version)
-        return self._ledger.record(live, None, _ending_after(last), **changes)
+        return self._writer.record(cached, None, _ending_after(last), **changes)
 
-    def _free_seat(self, live: Live, leaver: Seat) -> Table:
-        table = live.table
+    def _free_seat(self, cached: CachedTable, leaver: Seat) -> Table:
+        table = cached.table
         staying = [seat.user for seat in table.people if seat is not leaver]
         if not staying:
-            return self.abandon(live, "closed")
+            return self.abandon(cached, "closed")
         seats = tuple(seat for seat in table.seats if seat is not leaver)
         host = table.host if table.host in staying else staying[0]
-        return self._ledger.amend(live, seats=seats, host=host)
+        return self._writer.amend(cached, seats=seats, host=host)
 
-    def _hand_over(self, live: Live, leaver: Seat, resigning: bool = False) -> Table:
-        table = _with_seat(live.table, replace(leaver, left=True, wants_abandon=False))
+    def _hand_over(self, cached: CachedTable, leaver: Seat, resigning: bool = False) -> Table:
+        table = _with_seat(cached.table, replace(leaver, left=True, wants_abandon=False))
         seats, number = table.seats, leaver.number
         if table.broken:
-            return self.abandon(live, "fault", seats=seats)
+            return self.abandon(cached, "fault", seats=seats)
         votes = [seat.wants_abandon for seat in table.people]
         decided = _has_sole_survivor(table) and (resigning or any(votes))
         if all(votes) and not decided:
-            return self.abandon(live, "agreed" if votes else "deserted", seats=seats)
+            return self.abandon(cached, "agreed" if votes else "deserted", seats=seats)
         try:
             match, step = self._play.rehearse(table, number, "leave", lambda m: m.leave(number))
         except GameFault:
-            return self.abandon(live, "fault", seats=seats)
+            return self.abandon(cached, "fault", seats=seats)
         if match.finished or not decided:
-            return self._ledger.record(live, match, step, seats=seats)
+            return self._writer.record(cached, match, step, seats=seats)
         ending = self._play.rehearse(replace(table, match=match), None, "end", Match.end)
-        return self._ledger.record_walkover(live, (match, step), ending, seats=seats)
+        return self._writer.record_walkover(cached, (match, step), ending, seats=seats)
 
 
 def _with_seat(table: Table, changed: Seat) -> Table:

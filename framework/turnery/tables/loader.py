@@ -7,7 +7,7 @@ from turnery.modules import GameModule
 from turnery.storage.database import Database
 from turnery.storage.moves import read_moves, step_of
 from turnery.storage.tables import read_setup, read_summaries
-from turnery.tables.clocks import Turn
+from turnery.tables.clocks import Clocks
 from turnery.tables.refusals import check_table_id, not_found
 from turnery.tables.table import Table
 from turnery.tables.watchdog import watchdog
@@ -26,11 +26,13 @@ def read_table(database: Database, games: Mapping[str, GameModule], table_id: st
     return Table.from_summary(summary, module=module, setup=setup)
 
 
-def read_steps(database: Database, table: Table, first: int, last: int) -> list[tuple[Step, Turn]]:
+def read_steps(
+    database: Database, table: Table, first: int, last: int
+) -> list[tuple[Step, Clocks]]:
     """The stored steps from version `first` to `last`, each with the turn that it left."""
     with database.read() as conn:
         rows = read_moves(conn, table.id, first, last)
-    return [(step_of(row), Turn.from_json(row.uptime, row.turn)) for row in rows]
+    return [(step_of(row), Clocks.from_json(row.uptime, row.turn)) for row in rows]
 
 
 def load_match(table: Table, step: Step) -> Match:
@@ -41,7 +43,7 @@ def load_match(table: Table, step: Step) -> Match:
         return Match.load(table.module.rules, table.setup, step.state, step.version)
 
 
-def as_it_was(table: Table, step: Step, turn: Turn, match: Match | None) -> Table:
+def as_it_was(table: Table, step: Step, turn: Clocks, match: Match | None) -> Table:
     """The table at the version of `step`."""
     table_then = table.but(version=step.version, turn=turn, match=match)
     if step.version == table.version:

@@ -13,16 +13,16 @@ from turnery.modules import Catalog, GameModule
 from turnery.storage.database import Database
 from turnery.storage.table_lists import unfinished_of
 from turnery.storage.tables import Seat, seat_for
-from turnery.tables.cache import Live, TableCache
-from turnery.tables.clocks import Turn
+from turnery.tables.cache import CachedTable, TableCache
+from turnery.tables.clocks import Clocks
 from turnery.tables.failures import Failures
-from turnery.tables.ledger import Ledger
 from turnery.tables.loader import read_table
 from turnery.tables.options import choose_options, options_at_start
 from turnery.tables.refusals import own_seat
 from turnery.tables.speeds import speed_of
 from turnery.tables.table import Table
 from turnery.tables.watchdog import watchdog
+from turnery.tables.writer import TableWriter
 
 MOST_TABLES = 100  # unfinished ones, for each user
 
@@ -38,7 +38,7 @@ class Lobby:
         database: Database,
         catalog: Catalog,
         cache: TableCache,
-        ledger: Ledger,
+        writer: TableWriter,
         failures: Failures,
         vet: Callable[[str, int], object],
         limits: bool,
@@ -46,7 +46,7 @@ class Lobby:
         self._database = database
         self._catalog = catalog
         self._cache = cache
-        self._ledger = ledger
+        self._writer = writer
         self._failures = failures
         self._vet = vet
         self._limits = limits
@@ -68,72 +68,72 @@ class Lobby:
         chosen = choose_options(module, players, {} if options is None else options)
         table = _new_table(module, players, chosen, user, (self._new_seat(1, user),))
         table = replace(table, private=private, spectators=spectators)
-        self._ledger.add(table)
+        self._writer.add(table)
         return table
 
     def join(self, table_id: str, user: int) -> Table:
         """Seat the user. For someone already seated at the open table, nothing changes."""
 
-        def work(live: Live) -> Table:
-            table = live.table
+        def work(cached: CachedTable) -> Table:
+            table = cached.table
             _check_open(table)
             if table.seat_of(user):
                 return table
             free = _free_seats(table)
             self._playable(table.game, user)
             due = self._rematch_seat(table, user)
-            return self._seat(live, self._new_seat(due if due in free else free[0], user))
+            return self._seat(cached, self._new_seat(due if due in free else free[0], user))
 
         return self._cache.change(table_id, work)
 
     def add_bot(self, table_id: str, user: int) -> Table:
         """The host seats one bot."""
 
-        def work(live: Live) -> Table:
-            _check_host(live.table, user)
-            return self._seat(live, Seat(_free_seats(live.table)[0], None))
+        def work(cached: CachedTable) -> Table:
+            _check_host(cached.table, user)
+            return self._seat(cached, Seat(_free_seats(cached.table)[0], None))
 
         return self._cache.change(table_id, work)
 
     def remove_bot(self, table_id: str, user: int, seat: int) -> Table:
         """The host frees a bot's seat."""
 
-        def work(live: Live) -> Table:
-            table = live.table
+        def work(cached: CachedTable) -> Table:
+            table = cached.table
             _check_host(table, user)
             others = tuple(s for s in table.seats if not (s.is_bot and s.number == seat))
             if others == table.seats:
                 raise Refusal("malformed", _("No bot sits in that seat."))
-            return self._ledger.amend(live, seats=others)
+            return self._writer.amend(cached, seats=others)
 
         return self._cache.change(table_id, work)
 
     def start(self, table_id: str, user: int) -> Table:
         """The host starts a full table."""
 
-        def work(live: Live) -> Table:
-            _check_host(live.table, user)
-            if not live.table.is_full:
+        def work(cached: CachedTable) -> Table:
+            _check_host(cached.table, user)
+            if not cached.table.is_full:
                 raise Refusal("not_full", _("The game can start once every seat is taken."))
-            return self._begin(live, user)
+            return self._begin(cached, user)
 
         return self._cache.change(table_id, work)
 
     def rematch(self, table_id: str, user: int) -> Table:
         """Seat the user at an ended game's rematch, which starts once everyone has asked for it."""
-        rematch_id = self._cache.change(table_id, lambda live: self._offer_rematch(live, user))
+        rematch_id = self._cache.change(table_id, lambda cached: self._offer_rematch(cached, user))
         rematch = self._cache.get(rematch_id)
         if rematch.status == "open" or not rematch.seat_of(user):
             self.join(rematch_id, user)
 
-        def begin_if_full(live: Live) -> Table:
-            ready = live.table.status == "open" and live.table.is_full
-            return self._begin(live, user) if ready else live.table
+        def begin_if_full(cached: CachedTable) -> Table:
+            ready = cached.table.status == "open" and cached.table.is_full
+            return self._begin(cached, user) if ready else cached.table
 
         return self._cache.change(rematch_id, begin_if_full)
 
-    def _offer_rematch(self, live: Live, user: int) -> str:
-        old = live.table
+    def _offer_rematch(self, cached: CachedTable, user: int) -> str:
+        old = cached.table
         asker = own_seat(old, user)
         if old.ended_at is None:
             raise Refusal("not_finished", _("A rematch can begin once this game is over."))
@@ -145,7 +145,7 @@ class Lobby:
         options = choose_options(module, old.players, old.options)
         new = _new_table(module, old.players, options, user, _in_order(seats))
         new = replace(new, private=old.private, spectators=old.spectators, rematch_of=old.id)
-        self._ledger.amend(live, creating=new, rematch=new.id)
+        self._writer.amend(cached, creating=new, rematch=new.id)
         return new.id
 
     def _rematch_seat(self, table: Table, user: int) -> int:
@@ -157,8 +157,8 @@ class Lobby:
         seat = old.seat_of(user)
         return _rotated(old, seat) if seat else 0
 
-    def _begin(self, live: Live, user: int) -> Table:
-        table = live.table
+    def _begin(self, cached: CachedTable, user: int) -> Table:
+        table = cached.table
         module = self._playable(table.game, user)
         options = options_at_start(module, table.players, table.options)
         setup = module.new_setup(table.players, options)
@@ -169,7 +169,7 @@ class Lobby:
             self._failures.record(table, "start", fault)
             raise
         started = {"status": "playing", "started_at": time.time(), "options": options}
-        return self._ledger.record(live, match, step, None, setup=setup, **started)
+        return self._writer.record(cached, match, step, None, setup=setup, **started)
 
     def _playable(self, game: object, user: int) -> GameModule:
         module = self._catalog.games.get(game) if isinstance(game, str) else None
@@ -190,8 +190,8 @@ class Lobby:
             raise Refusal("forbidden", _("This account can no longer play."))
         return seat
 
-    def _seat(self, live: Live, seat: Seat) -> Table:
-        return self._ledger.amend(live, seats=_in_order([*live.table.seats, seat]))
+    def _seat(self, cached: CachedTable, seat: Seat) -> Table:
+        return self._writer.amend(cached, seats=_in_order([*cached.table.seats, seat]))
 
 
 def _new_table(
@@ -206,7 +206,7 @@ def _new_table(
         host=host,
         seats=seats,
         created_at=time.time(),
-        turn=Turn.before_start(players, speed_of(options)),
+        turn=Clocks.before_start(players, speed_of(options)),
     )
 
 

@@ -9,24 +9,24 @@ from turnery.engine.text import _
 from turnery.storage.database import Database
 from turnery.storage.errors import Conflict
 from turnery.storage.moves import number_of_action
-from turnery.tables.cache import Live, TableCache
+from turnery.tables.cache import CachedTable, TableCache
 from turnery.tables.failures import Failures
-from turnery.tables.ledger import Ledger
 from turnery.tables.loader import read_steps
 from turnery.tables.refusals import check_request_id, playing_seat, working_copy
 from turnery.tables.table import Table
 from turnery.tables.watchdog import watchdog
+from turnery.tables.writer import TableWriter
 
 
 class Play:
     """The move path. An accepted move costs one INSERT and no query."""
 
     def __init__(
-        self, database: Database, cache: TableCache, ledger: Ledger, failures: Failures
+        self, database: Database, cache: TableCache, writer: TableWriter, failures: Failures
     ) -> None:
         self._database = database
         self._cache = cache
-        self._ledger = ledger
+        self._writer = writer
         self._failures = failures
 
     def act(
@@ -44,9 +44,9 @@ class Play:
         if not (prompt is None or isinstance(prompt, str)):
             raise Refusal("malformed", _("The prompt must be a text."))
 
-        def move(live: Live, seat: int) -> Table:
+        def move(cached: CachedTable, seat: int) -> Table:
             return self.make(
-                live, seat, action, lambda m: m.act(seat, action, args, prompt), args, action_id
+                cached, seat, action, lambda m: m.act(seat, action, args, prompt), args, action_id
             )
 
         return self._once(table_id, user, action_id, move)
@@ -61,21 +61,23 @@ class Play:
     ) -> int:
         """Take back the user's last move, unless their `prompt` or `version` is outdated."""
 
-        def take_back(live: Live, seat: int) -> Table:
-            table = live.table
+        def take_back(cached: CachedTable, seat: int) -> Table:
+            table = cached.table
             if version not in (None, table.version) or prompt not in (None, table.prompt(seat)):
                 raise outdated()
 
             def state_at(earlier: int) -> dict[str, Any]:
                 return read_steps(self._database, table, earlier, earlier)[0][0].state
 
-            return self.make(live, seat, "undo", lambda m: m.undo(seat, state_at), None, action_id)
+            return self.make(
+                cached, seat, "undo", lambda m: m.undo(seat, state_at), None, action_id
+            )
 
         return self._once(table_id, user, action_id, take_back)
 
     def make(
         self,
-        live: Live,
+        cached: CachedTable,
         seat: int | None,
         what: str,
         move: Callable[[Match], Step],
@@ -84,8 +86,8 @@ class Play:
         **changes: Any,
     ) -> Table:
         """Run `move` on a copy of the match and commit its step."""
-        match, step = self.rehearse(live.table, seat, what, move, args)
-        return self._ledger.record(live, match, step, action_id, **changes)
+        match, step = self.rehearse(cached.table, seat, what, move, args)
+        return self._writer.record(cached, match, step, action_id, **changes)
 
     def rehearse(
         self,
@@ -109,16 +111,16 @@ class Play:
         table_id: str,
         user: int | None,
         action_id: str | None,
-        move: Callable[[Live, int], Table],
+        move: Callable[[CachedTable, int], Table],
     ) -> int:
         """A repeated id either collides or is refused, so only those two cases look it up."""
         check_request_id(action_id)
 
-        def work(live: Live) -> int:
+        def work(cached: CachedTable) -> int:
             try:
-                return move(live, playing_seat(live.table, user).number).version
+                return move(cached, playing_seat(cached.table, user).number).version
             except (Refusal, GameFault, Conflict):
-                seat = live.table.seat_of(user)
+                seat = cached.table.seat_of(user)
                 if action_id and seat:
                     with self._database.read() as conn:
                         if first_answer := number_of_action(conn, table_id, seat, action_id):

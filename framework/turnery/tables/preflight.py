@@ -16,7 +16,7 @@ from turnery.storage.table_lists import with_status
 from turnery.tables.loader import load_match, read_steps, read_table
 from turnery.tables.table import Table
 from turnery.tables.watchdog import watchdog
-from turnery.views.board import render_board
+from turnery.views.render.board import render_board
 
 _MOVES_PER_ACTION = 5
 _ALL = 2**31 - 1

@@ -1,4 +1,4 @@
-"""Checks that several of the hall's operations share."""
+"""Checks that several of the table service's operations share."""
 
 import re
 

@@ -9,7 +9,7 @@ from turnery.engine.match import Match, Setup
 from turnery.engine.text import Text, _
 from turnery.modules import GameModule
 from turnery.storage.tables import Seat, Summary, TableRow
-from turnery.tables.clocks import Turn
+from turnery.tables.clocks import Clocks
 from turnery.tables.speeds import Speed, speed_of
 from turnery.tables.watchdog import watchdog
 
@@ -31,15 +31,15 @@ class Listing(TableRow):
     """A table as lists show it: who sits there and whose turn it is, without the game."""
 
     version: int = 0
-    turn: Turn
+    turn: Clocks
 
     @classmethod
     def from_summary(cls, summary: Summary, **more: Any) -> Self:
         fields = summary.fields
         if summary.turn:
-            turn = Turn.from_json(summary.uptime, summary.turn)
+            turn = Clocks.from_json(summary.uptime, summary.turn)
         else:
-            turn = Turn.before_start(fields["players"], speed_of(fields["options"]))
+            turn = Clocks.before_start(fields["players"], speed_of(fields["options"]))
         return cls(**fields, version=summary.version, turn=turn, **more)
 
     @property
@@ -87,7 +87,7 @@ class Listing(TableRow):
 
 @dataclass(frozen=True, kw_only=True)
 class Table(Listing):
-    """A table with its game. `match` is for reading: only the hall makes moves."""
+    """A table with its game. `match` is for reading: only the table service makes moves."""
 
     module: GameModule | None = field(repr=False)
     setup: Setup | None = field(default=None, repr=False)

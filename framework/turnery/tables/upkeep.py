@@ -9,7 +9,7 @@ from turnery.storage.tables import read_summaries
 from turnery.storage.uptime import BEAT_SECONDS, Uptime
 from turnery.tables.autoplay import Autoplay
 from turnery.tables.background import attempt, repeat, spawn
-from turnery.tables.cache import Live, TableCache
+from turnery.tables.cache import CachedTable, TableCache
 from turnery.tables.departures import Departures
 from turnery.tables.speeds import SPEEDS
 from turnery.tables.table import Listing
@@ -86,6 +86,6 @@ class Upkeep:
         idle = self._uptime.now() - table.turn.since
         return table.status == "playing" and idle > table.speed.idle_for
 
-    def _expire(self, live: Live) -> None:
-        if self._is_forgotten(live.table):
-            self._departures.abandon(live, "expired")
+    def _expire(self, cached: CachedTable) -> None:
+        if self._is_forgotten(cached.table):
+            self._departures.abandon(cached, "expired")

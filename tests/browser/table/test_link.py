@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from support.page_site import GAMES, Link, act
 from support.server import Server
 from support.table_page import TablePage
-from turnery.views.patch import make_patch
+from turnery.views.render.patch import make_patch
 
 REST = {"action": "rest", "args": {}}
 PATIENCE = 30_000

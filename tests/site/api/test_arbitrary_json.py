@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from support.clients import refusal
-from turnery.site.api.commands import COMMANDS
+from turnery.site.table.commands import COMMANDS
 
 QUICK = settings(
     max_examples=150,

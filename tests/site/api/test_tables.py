@@ -3,7 +3,7 @@
 import pytest
 
 from support.clients import LOGIN_COOKIE, Browser, action, refusal, wait_until
-from turnery.views.translations import translator
+from turnery.views.i18n.translations import translator
 
 PASS, STOP = ({"action": name, "args": {}} for name in ("pass", "stop"))
 ADD = {"action": "add", "args": {"amount": 1}}

@@ -7,11 +7,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from support.halls import at_once
 from support.records import add_game, link, load, member, update_module
+from support.table_services import at_once
 from support.visitors import open_site, text_of
 from turnery.site.help.wiki import MAX_TEXT, Wiki
-from turnery.site.limits import WIKI_EDIT
+from turnery.site.web.limits import WIKI_EDIT
 from turnery.storage.help import HelpStore
 
 FRENCH = {"Accept-Language": "fr"}
@@ -42,7 +42,7 @@ def kinds(site, game):
 def test_the_catalogue_is_alphabetical_under_each_status(site):
     titles = {"Zebra": "beta", "Élan": "beta", "abacus": "beta", "Hush": "alpha", "Old": "removed"}
     for title, status in titles.items():
-        site.services.shelf.set_status(add_game(site, title), status)
+        site.services.game_access.set_status(add_game(site, title), status)
     assert re.search(
         "Available .*Auction .*Beta abacus Élan Zebra Alpha Hush Removed Old",
         member(site, role="admin").read("/help"),
@@ -52,8 +52,8 @@ def test_the_catalogue_is_alphabetical_under_each_status(site):
 
 def test_an_alpha_game_is_nowhere_for_outsiders(site, game):
     insider, outsider = member(site), member(site)
-    site.services.shelf.set_status(game, "alpha")
-    site.services.shelf.store.set_role(insider.id, game, "invitee")
+    site.services.game_access.set_status(game, "alpha")
+    site.services.game_access.store.set_role(insider.id, game, "invitee")
     edit(insider, game, "gavel", "zither")
     for path in ("/help?q=zither", "/help/recent-changes", "/help/changes.atom"):
         assert f"/help/{game}" in insider.get(path).text
@@ -61,7 +61,7 @@ def test_an_alpha_game_is_nowhere_for_outsiders(site, game):
     for tail in ("", "?fragment=1", "/edit", "/history", "/diff?new=1"):
         assert outsider.get(f"/help/{game}{tail}").status_code == 404
     assert outsider.submit(f"/help/{game}/edit", text="x", base=2).status_code == 404
-    site.services.shelf.set_status(game, "available")
+    site.services.game_access.set_status(game, "available")
 
 
 def test_search_covers_names_and_current_text_whatever_the_case_and_accents(site):

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import pytest
 
-from support.halls import until
 from support.records import link, member, play, update_module
+from support.table_services import until
 from support.visitors import PASSWORD, unique
 from turnery.site.profiles import players
 from turnery.site.profiles.charts import bar_spans, rating_chart
@@ -41,13 +41,13 @@ def test_averages_are_the_players_everybodys_and_the_winners(site, game):
 def test_bots_are_left_out_of_the_averages(site, game):
     ann = member(site)
     table = play(site, game, {ann: 3}, bots=3)
-    until(lambda: site.hall.get(table).status == "finished")
+    until(lambda: site.tables.get(table).status == "finished")
     assert f"Change {ann.name} −0.5 All players −0.5" in ann.read(f"/players/{ann.id}/{game}")
 
 
 def test_limited_statistics_are_for_admins_and_this_games_developers(site, game):
     ann, developer, invitee, rival = (member(site) for _ in range(4))
-    roles = site.services.shelf.store
+    roles = site.services.game_access.store
     roles.set_role(developer.id, game, "developer")
     roles.set_role(invitee.id, game, "invitee")
     roles.set_role(rival.id, "auction", "developer")
@@ -113,12 +113,12 @@ def test_a_closed_table_is_listed_only_for_its_players(site, game, closed):
 def test_an_alpha_game_is_hidden_and_a_removed_one_keeps_its_history(site, game):
     ann, bob, outsider = member(site), member(site), site.visitor()
     table = play(site, game, {ann: 9, bob: 1})
-    site.services.shelf.set_status(game, "alpha")
+    site.services.game_access.set_status(game, "alpha")
     for path in (f"/players/{ann.id}", "/leaderboards"):
         assert not re.search(rf"{game}\b|{table}", outsider.get(path).text)
     for path in (f"/players/{ann.id}/{game}", f"/leaderboards/{game}"):
         assert outsider.get(path).status_code == 404
-    site.services.shelf.set_status(game, "removed")
+    site.services.game_access.set_status(game, "removed")
     assert replays(outsider.get(f"/players/{ann.id}")) == [table]
     del site.services.catalog.games[game]
     assert game in outsider.read(f"/players/{ann.id}")

@@ -6,15 +6,15 @@ from functools import partial
 import pytest
 from sqlalchemy.exc import OperationalError
 
-from support.halls import at_once, until
 from support.records import TOGETHER, link, member, play, seat
+from support.table_services import at_once, until
 from turnery.site.profiles import leaderboards
 from turnery.site.profiles.rating import FIRST_RATING
 from turnery.site.profiles.scorer import Scorer
 from turnery.storage.database import Database, DatabaseUnavailable
 from turnery.storage.ratings import RatingStore
 from turnery.storage.totals import TotalStore
-from turnery.tables import Hall
+from turnery.tables import TableService
 from turnery.tables.bus import Bus
 
 
@@ -62,30 +62,30 @@ def test_some_tables_count_but_are_not_rated(site, game, company):
 
 def test_resigning_is_a_rated_loss_and_abandoning_is_nothing(site, game):
     ann, bob = members(site, 2)
-    table = seat(site.hall, game, [ann.id, bob.id])
-    site.hall.vote_abandon(table, ann.id)
-    site.hall.vote_abandon(table, bob.id)
+    table = seat(site.tables, game, [ann.id, bob.id])
+    site.tables.vote_abandon(table, ann.id)
+    site.tables.vote_abandon(table, bob.id)
     assert standing(site, game, ann) is None
-    site.hall.resign(seat(site.hall, game, [ann.id, bob.id]), ann.id)
+    site.tables.resign(seat(site.tables, game, [ann.id, bob.id]), ann.id)
     assert standing(site, game, ann).rating < FIRST_RATING < standing(site, game, bob).rating
     assert re.search("Left the game .* Abandoned", ann.read(f"/players/{ann.id}"))
 
 
 def test_racing_workers_count_each_table_once_and_lose_no_update(site, game):
     ann, bob, calm_ann, calm_bob = members(site, 4)
-    tables = [seat(site.hall, game, [ann.id, bob.id][:: (-1) ** n]) for n in range(4)]
+    tables = [seat(site.tables, game, [ann.id, bob.id][:: (-1) ** n]) for n in range(4)]
     for table in tables:
-        site.hall.act(table, ann.id, "bid", {"amount": 9})
+        site.tables.act(table, ann.id, "bid", {"amount": 9})
         play(site, game, {calm_ann: 9, calm_bob: 1})
 
     def finish_on_a_new_worker(table):
         database = Database(site.services.database.engine.url.render_as_string(False))
-        hall = Hall(database, site.services.catalog, Bus(), limits=False)
-        hall.on_finish(Scorer(database, site.services.catalog).record)
+        service = TableService(database, site.services.catalog, Bus(), limits=False)
+        service.on_finish(Scorer(database, site.services.catalog).record)
         try:
-            hall.act(table, bob.id, "bid", {"amount": 1}, action_id="last")
+            service.act(table, bob.id, "bid", {"amount": 1}, action_id="last")
         finally:
-            hall.close()
+            service.close()
             database.close()
 
     at_once(*(partial(finish_on_a_new_worker, table) for table in tables * 2))
@@ -97,17 +97,17 @@ def test_racing_workers_count_each_table_once_and_lose_no_update(site, game):
 
 def test_a_last_move_that_fails_to_commit_rates_nobody(site, game):
     ann, bob = members(site, 2)
-    table = seat(site.hall, game, [ann.id, bob.id])
-    site.hall.act(table, ann.id, "bid", {"amount": 9})
+    table = seat(site.tables, game, [ann.id, bob.id])
+    site.tables.act(table, ann.id, "bid", {"amount": 9})
     database = site.services.database
-    hall = Hall(database, site.services.catalog, Bus(), limits=False)
-    hall.on_finish(Scorer(database, site.services.catalog).record)
-    hall.on_finish(lambda conn, outcome: lose_the_database())
+    service = TableService(database, site.services.catalog, Bus(), limits=False)
+    service.on_finish(Scorer(database, site.services.catalog).record)
+    service.on_finish(lambda conn, outcome: lose_the_database())
     with pytest.raises(DatabaseUnavailable):
-        hall.act(table, bob.id, "bid", {"amount": 1})
-    hall.close()
+        service.act(table, bob.id, "bid", {"amount": 1})
+    service.close()
     assert standing(site, game, ann) is None
-    site.hall.act(table, bob.id, "bid", {"amount": 1})
+    site.tables.act(table, bob.id, "bid", {"amount": 1})
     assert standing(site, game, ann).rated == 1
 
 

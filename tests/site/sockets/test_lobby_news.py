@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from turnery.site.api.access import Caller
 from turnery.site.sockets import lobby
 from turnery.site.sockets.visitor import Visitor
+from turnery.site.table.access import Caller
 from turnery.tables.bus import Bus
 
 CROWD = 2 * lobby.TOLD_AT_ONCE + 5
@@ -19,8 +19,10 @@ def crowd(monkeypatch):
     monkeypatch.setattr(lobby.gevent, "spawn_later", lambda seconds, work: timers.append(work))
     news = lobby.LobbyNews(bus)
     for user in range(CROWD):
-        wire = SimpleNamespace(deliver=lambda event, user=user: told.append(user))
-        news.subscribe(Visitor("", wire, Caller(SimpleNamespace(id=user), "", "en"), None), {})
+        connection = SimpleNamespace(deliver=lambda event, user=user: told.append(user))
+        news.subscribe(
+            Visitor("", connection, Caller(SimpleNamespace(id=user), "", "en"), None), {}
+        )
 
     def after_a_pause():
         told.clear()

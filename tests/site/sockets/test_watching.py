@@ -9,7 +9,7 @@ import socketio
 from websockets.sync.client import connect
 
 from support.clients import LOGIN_COOKIE, PATIENCE, Refused, action, refusal
-from turnery.site.api.feeds import REPLAYED_VERSIONS
+from turnery.site.table.feeds import REPLAYED_VERSIONS
 
 ADD = {"action": "add", "args": {"amount": 1}}
 

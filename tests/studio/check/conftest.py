@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pytest
 
+from support import TEST_GAMES
 from turnery.modules import load_module
 from turnery.studio.check import Case, check_game, repeatable
 
-AUCTION = Path(__file__).parent / "auction"
+AUCTION = TEST_GAMES / "check" / "auction"
 
 
 @pytest.fixture

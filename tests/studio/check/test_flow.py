@@ -2,7 +2,7 @@
 
 import pytest
 
-from turnery.studio.check import Case, flow, patience, play
+from turnery.studio.check import Case, flow, play, time_limit
 
 ROUND = "game.round += 1"
 CHEER = "self.game.cheers += 1"
@@ -11,7 +11,7 @@ STATE = "class Spare(GameState[Auction]):{}\n    pass\n\n\nclass End("
 
 @pytest.fixture(autouse=True)
 def short_limits(monkeypatch):
-    monkeypatch.setattr(patience, "SECONDS", 1.0)
+    monkeypatch.setattr(time_limit, "SECONDS", 1.0)
     monkeypatch.setattr(play, "MOST_MOVES", 300)
     monkeypatch.setattr(flow, "_MOVES_TO_REACH_STATES", 300)
 

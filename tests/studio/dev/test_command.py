@@ -14,7 +14,7 @@ from support.clients import wait_until
 from support.server import Server
 from support.studios import Studio, edit
 from turnery.cli import main
-from turnery.studio.dev.orders import ORDERS
+from turnery.studio.dev.commands import ORDERS
 from turnery.testing import Table
 
 
@@ -125,7 +125,7 @@ def test_the_site_offers_none_of_it_but_its_exports_open_here(game, desk, tmp_pa
 
 
 def test_the_site_does_not_even_import_it():
-    program = "import json, sys, turnery.site.server; print(json.dumps([*sys.modules]))"
+    program = "import json, sys, turnery.site.server.run; print(json.dumps([*sys.modules]))"
     modules = json.loads(subprocess.check_output([sys.executable, "-c", program], timeout=120))
     assert "turnery.site.app" in modules
     assert [name for name in modules if name.startswith("turnery.studio")] == []

@@ -2,8 +2,8 @@
 
 from flask import Blueprint
 
+from turnery.site.accounts.identity import refuse_api_token
 from turnery.site.admin import games, tables, users
-from turnery.site.identity import refuse_api_token
 
 blueprint = Blueprint("admin", __name__)
 blueprint.before_request(refuse_api_token)

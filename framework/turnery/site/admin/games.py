@@ -5,10 +5,10 @@ from flask.typing import ResponseReturnValue
 
 from turnery.engine.errors import Refusal
 from turnery.engine.text import _
-from turnery.site.errors import tell
-from turnery.site.identity import require_admin, require_user
+from turnery.site.accounts.identity import require_admin, require_user
+from turnery.site.lobby.game_access import DEVELOPER, INVITEE, STATUSES
 from turnery.site.services import services
-from turnery.site.shelf import DEVELOPER, INVITEE, STATUSES
+from turnery.site.web.errors import tell
 from turnery.storage.accounts import User
 
 blueprint = Blueprint("games", __name__)
@@ -16,15 +16,15 @@ blueprint = Blueprint("games", __name__)
 
 @blueprint.get("/admin")
 def overview() -> str:
-    user, shelf = require_user(), services().shelf
-    if not shelf.manages_games(user):
+    user, game_access = require_user(), services().game_access
+    if not game_access.manages_games(user):
         require_admin()
-    names = [name for name in _known_games() if shelf.is_developer(user, name)]
+    names = [name for name in _known_games() if game_access.is_developer(user, name)]
     return render_template(
         "admin/games.html",
         warnings={name: services().reloader.warnings(name) for name in names},
         catalog=services().catalog,
-        statuses=shelf.statuses(),
+        statuses=game_access.statuses(),
     )
 
 
@@ -37,9 +37,9 @@ def game(game: str) -> str:
         module=services().catalog.games.get(game),
         load_error=services().catalog.errors.get(game),
         warnings=services().reloader.warnings(game),
-        status=services().shelf.status(game),
+        status=services().game_access.status(game),
         statuses=STATUSES,
-        members=services().shelf.store.members(game),
+        members=services().game_access.store.members(game),
     )
 
 
@@ -47,7 +47,7 @@ def game(game: str) -> str:
 def set_status(game: str) -> ResponseReturnValue:
     require_admin()
     _require_developer(game)
-    services().shelf.set_status(game, request.form["status"])
+    services().game_access.set_status(game, request.form["status"])
     return _done(game, _("The status is saved."))
 
 
@@ -64,7 +64,7 @@ def reload(game: str) -> ResponseReturnValue:
 def set_role(game: str) -> ResponseReturnValue:
     """Gives someone a role in the game or, with none, takes it away."""
     _require_developer(game)
-    store = services().shelf.store
+    store = services().game_access.store
     name, role = request.form["name"][:100], request.form["role"] or None
     if role not in (DEVELOPER, INVITEE, None):
         abort(400)
@@ -83,7 +83,7 @@ def _known_games() -> list[str]:
 
 def _require_developer(game: str) -> User:
     user = require_user()
-    if not services().shelf.is_developer(user, game):
+    if not services().game_access.is_developer(user, game):
         raise Refusal("forbidden", _("Only an admin or this game’s developers can do this."))
     if game not in _known_games():
         abort(404)

@@ -9,11 +9,11 @@ from flask.typing import ResponseReturnValue
 
 from turnery.engine.errors import Refusal
 from turnery.engine.text import _
+from turnery.site.accounts.identity import require_admin
 from turnery.site.admin.paging import page_of
-from turnery.site.errors import tell
-from turnery.site.identity import require_admin
-from turnery.site.security import referring_page
 from turnery.site.services import services
+from turnery.site.web.errors import tell
+from turnery.site.web.security import referring_page
 
 blueprint = Blueprint("tables", __name__, url_prefix="/admin")
 log = logging.getLogger(__name__)
@@ -23,15 +23,15 @@ log = logging.getLogger(__name__)
 def overview() -> str:
     """The running tables, private ones too, or the one table asked for by id or link."""
     require_admin()
-    hall = services().hall
+    service = services().tables
     wanted = request.args.get("table", "").strip().rstrip("/").rpartition("/")[2]
     if wanted:
         try:
-            found = {"rows": [hall.get(wanted)], "page": 1, "has_more": False}
+            found = {"rows": [service.get(wanted)], "page": 1, "has_more": False}
         except Refusal:
             found = {"rows": [], "page": 1, "has_more": False}
     else:
-        found = page_of(partial(hall.running_tables, everything=True))
+        found = page_of(partial(service.running_tables, everything=True))
     games = services().catalog.games
     return render_template("admin/tables.html", wanted=wanted, games=games, **found)
 
@@ -39,13 +39,13 @@ def overview() -> str:
 @blueprint.get("/failures")
 def failures() -> str:
     require_admin()
-    return render_template("admin/failures.html", **page_of(services().hall.failures))
+    return render_template("admin/failures.html", **page_of(services().tables.failures))
 
 
 @blueprint.get("/tables/<table_id>/export")
 def export(table_id: str) -> Response:
     admin = require_admin()
-    record = services().hall.export(table_id)
+    record = services().tables.export(table_id)
     log.info("Admin %d exported the table", admin.id, extra={"table": table_id})
     response = Response(json.dumps(record) + "\n", mimetype="application/json")
     response.headers.set("Content-Disposition", "attachment", filename=f"table-{table_id}.json")
@@ -55,7 +55,7 @@ def export(table_id: str) -> Response:
 @blueprint.post("/tables/<table_id>/end")
 def end(table_id: str) -> ResponseReturnValue:
     admin = require_admin()
-    services().hall.end(table_id)
+    services().tables.end(table_id)
     log.info("Admin %d ended the table", admin.id, extra={"table": table_id})
     tell(_("The table is ended."))
     return redirect(referring_page() if request.referrer else url_for(".overview"), 303)

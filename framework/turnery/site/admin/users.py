@@ -7,9 +7,9 @@ from flask.typing import ResponseReturnValue
 
 from turnery.engine.errors import Refusal
 from turnery.engine.text import _
-from turnery.site.errors import tell
-from turnery.site.identity import require_admin
+from turnery.site.accounts.identity import require_admin
 from turnery.site.services import services
+from turnery.site.web.errors import tell
 from turnery.storage.accounts import User
 
 blueprint = Blueprint("users", __name__, url_prefix="/admin/users")
@@ -30,7 +30,7 @@ def overview() -> str:
 def ban(user_id: int) -> ResponseReturnValue:
     user = _someone_else(user_id)
     services().accounts.set_banned(user, True)
-    services().hall.remove_user(user.id)
+    services().tables.remove_user(user.id)
     return _done(user, _("{name} is banned.", name=user.name))
 
 

@@ -5,17 +5,22 @@ from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
 from turnery.engine.errors import GameFault, Refusal
 from turnery.engine.text import _
-from turnery.site import limits
-from turnery.site.api import commands, payload, pictures
-from turnery.site.api.access import Caller, chosen_seat, viewable_table
-from turnery.site.api.feeds import HtmlFeed
-from turnery.site.api.payload import Body
-from turnery.site.api.refusals import explain
-from turnery.site.api.statistics import statistics
-from turnery.site.assets import static_version
-from turnery.site.identity import choose_language, current_language, current_user, translate
-from turnery.site.presence import presence_of
+from turnery.site.accounts.identity import (
+    choose_language,
+    current_language,
+    current_user,
+    translate,
+)
 from turnery.site.services import services
+from turnery.site.table import commands, table_json
+from turnery.site.table.access import Caller, chosen_seat, viewable_table
+from turnery.site.table.feeds import HtmlFeed
+from turnery.site.table.presence import presence_of
+from turnery.site.table.statistics import statistics
+from turnery.site.web import limits, payload
+from turnery.site.web.assets import static_version
+from turnery.site.web.payload import Body
+from turnery.site.web.refusals import explain
 from turnery.storage.database import DatabaseUnavailable
 from turnery.tables import Table
 
@@ -39,15 +44,15 @@ def create_guest() -> Body:
 
 @blueprint.get("/api/games")
 def list_games() -> list[Body]:
-    shelf = services().shelf
+    game_access = services().game_access
     return [
         {
             "game": module.name,
             "name": translate({"$text": module.info.name}, module.folder),
             "players": list(module.info.players),
-            "status": shelf.status(module.name),
+            "status": game_access.status(module.name),
         }
-        for module in shelf.visible(_reader().user)
+        for module in game_access.visible(_reader().user)
     ]
 
 
@@ -64,10 +69,10 @@ def command(table_id: str, path: str) -> Body:
 @blueprint.get("/api/tables/<table_id>")
 def picture(table_id: str) -> Body:
     caller, table, seat = _look_at(table_id)
-    hall = services().hall
-    seen = pictures.summary(hall, table, seat, caller.language)
-    seen |= pictures.position(hall, table, seat)
-    seen["log"] = hall.log(table, seat, limit=pictures.LOG_VERSIONS)
+    service = services().tables
+    seen = table_json.summary(service, table, seat, caller.language)
+    seen |= table_json.position(service, table, seat)
+    seen["log"] = service.log(table, seat, limit=table_json.LOG_VERSIONS)
     if table.status == "finished":
         seen["statistics"] = statistics(services(), table, caller)
     return seen
@@ -77,7 +82,7 @@ def picture(table_id: str) -> Body:
 def older_log(table_id: str) -> Body:
     _caller, table, own_seat = _look_at(table_id)
     seat = chosen_seat(table, own_seat, _number("seat"))
-    lines = services().hall.log(table, seat, _number("before"), pictures.LOG_VERSIONS)
+    lines = services().tables.log(table, seat, _number("before"), table_json.LOG_VERSIONS)
     return {"table": table.id, "log": lines}
 
 
@@ -85,11 +90,11 @@ def older_log(table_id: str) -> Body:
 def history(table_id: str, version: str) -> Body:
     _caller, table, own_seat = _look_at(table_id)
     seat = chosen_seat(table, own_seat, _number("seat"))
-    match, step = services().hall.history(table, payload.whole_number(version, "version"))
+    match, step = services().tables.history(table, payload.whole_number(version, "version"))
     try:
-        return pictures.past_position(table, match, step, seat)
+        return table_json.past_position(table, match, step, seat)
     except Exception as error:  # today's code may be unable to show an old position
-        pictures.report(services().hall, table, "history", error, seat)
+        table_json.report(services().tables, table, "history", error, seat)
         raise GameFault("history") from error
 
 
@@ -97,24 +102,24 @@ def history(table_id: str, version: str) -> Body:
 def chat(table_id: str) -> Body:
     caller, table, _seat = _look_at(table_id)
     after = _number("after") or 0
-    return pictures.recent_chat(services().hall, table, caller.user_id, caller.language, after)
+    return table_json.recent_chat(services().tables, table, caller.user_id, caller.language, after)
 
 
 @blueprint.get("/api/tables/<table_id>/poll")
 def poll(table_id: str) -> Body:
     """The events that a browser's socket would get, for networks that block WebSockets."""
     caller, table, seat = _look_at(table_id)
-    hall, presence = services().hall, presence_of(current_app, services().bus)
+    service, presence = services().tables, presence_of(current_app, services().bus)
     since, after = _number("since"), _number("chat") or 0
     presence.touch(table.id, caller.user, caller.address)
     updates = (
         () if since == table.version else _html_feed(table, seat, caller).catch_up(table, None)
     )
     events = [
-        ("table", pictures.summary(hall, table, seat, caller.language)),
+        ("table", table_json.summary(service, table, seat, caller.language)),
         *(("update", update) for update in updates),
         ("presence", presence.at(table)),
-        ("chat", pictures.recent_chat(hall, table, caller.user_id, caller.language, after)),
+        ("chat", table_json.recent_chat(service, table, caller.user_id, caller.language, after)),
     ]
     return {"events": events, "release": static_version()}
 
@@ -161,7 +166,7 @@ def _look_at(table_id: str) -> tuple[Caller, Table, int | None]:
 
 def _html_feed(table: Table, seat: int | None, caller: Caller) -> HtmlFeed:
     preferences = services().preferences.get(caller.user, table.module) if table.module else {}
-    return HtmlFeed(services().hall, table, seat, caller.language, preferences)
+    return HtmlFeed(services().tables, table, seat, caller.language, preferences)
 
 
 def _number(name: str) -> int | None:

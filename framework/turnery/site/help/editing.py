@@ -8,7 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from turnery.engine.errors import Refusal
 from turnery.engine.text import _
-from turnery.site.errors import status_of, tell
+from turnery.site.accounts.identity import require_admin, require_member, translate
 from turnery.site.help.compare import Lines, differences, merge
 from turnery.site.help.markdown import render, tidy
 from turnery.site.help.pages import Page, find_page, number_in, requested_language, wiki
@@ -20,9 +20,9 @@ from turnery.site.help.wiki import (
     EditConflict,
     check_size,
 )
-from turnery.site.identity import require_admin, require_member, translate
-from turnery.site.limits import WIKI_EDIT, Rate
 from turnery.site.services import services
+from turnery.site.web.errors import status_of, tell
+from turnery.site.web.limits import WIKI_EDIT, Rate
 from turnery.storage.accounts import User
 
 blueprint = Blueprint("editing", __name__)

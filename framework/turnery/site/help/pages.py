@@ -9,10 +9,10 @@ from flask import abort, current_app, request, url_for
 
 from turnery.engine.text import _
 from turnery.modules import GameModule
+from turnery.site.accounts.identity import current_language, current_user, translate
 from turnery.site.help.wiki import Wiki
-from turnery.site.identity import current_language, current_user, translate
 from turnery.site.services import services
-from turnery.views.translations import LANGUAGES, translator
+from turnery.views.i18n.translations import LANGUAGES, translator
 
 FAQ = "FAQ"  # in capitals, which no game's name has
 _FAQ_FOLDER = Path(__file__).with_name("faq")
@@ -36,13 +36,13 @@ def wiki() -> Wiki:
 
 
 def visible_pages() -> dict[str, Page]:
-    games = services().shelf.visible(current_user())
+    games = services().game_access.visible(current_user())
     return {page.name: page for page in map(_page_of, [*games, None])}
 
 
 def find_page(name: str) -> Page:
     module = services().catalog.games.get(name)
-    if module and services().shelf.may_see(current_user(), name):
+    if module and services().game_access.may_see(current_user(), name):
         return _page_of(module)
     if name.upper() != FAQ:
         abort(404)

@@ -16,8 +16,8 @@ from turnery.site.help.pages import (
     wiki,
 )
 from turnery.site.help.search import MAX_QUERY, excerpt, fold, terms_of
+from turnery.site.lobby.game_access import STATUSES
 from turnery.site.services import services
-from turnery.site.shelf import STATUSES
 
 blueprint = Blueprint("reading", __name__)
 
@@ -36,7 +36,7 @@ def catalogue() -> str:
     ordered = sorted(pages.values(), key=lambda page: fold(page.title))
     query = tidy(request.args.get("q", "")).strip()[:MAX_QUERY]
     groups: dict[str, list[Page]] = {status: [] for status in STATUSES}
-    statuses = services().shelf.statuses()
+    statuses = services().game_access.statuses()
     for page in ordered:
         if page.module:
             groups[statuses[page.name]].append(page)

@@ -13,7 +13,7 @@ from turnery.site.help.search import fold
 from turnery.storage.accounts import User
 from turnery.storage.database import Database
 from turnery.storage.help import HelpStore, Kind, Revision
-from turnery.views.translations import LANGUAGES
+from turnery.views.i18n.translations import LANGUAGES
 
 log = logging.getLogger(__name__)
 

@@ -17,4 +17,4 @@ blueprint.add_app_template_filter(figures.signed, "signed")
 @blueprint.record_once
 def _keep_score(state: BlueprintSetupState) -> None:
     site = state.app.extensions["turnery"]
-    site.hall.on_finish(Scorer(site.database, site.catalog).record)
+    site.tables.on_finish(Scorer(site.database, site.catalog).record)

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from turnery.config import Stat, common_stats
 from turnery.engine.text import _
 from turnery.modules import GameModule
-from turnery.site.identity import current_user, translate
+from turnery.site.accounts.identity import current_user, translate
 from turnery.site.profiles import figures
 from turnery.site.profiles.charts import bar_spans
 from turnery.site.profiles.scorer import SCORE
 from turnery.site.services import services
-from turnery.site.templating import game_text
+from turnery.site.web.templating import game_text
 from turnery.storage.totals import EVERYBODY, WINNERS, StatId, Total, TotalStore
 
 Buckets = Mapping[str, Total]
@@ -43,7 +43,7 @@ def comparisons(module: GameModule, user: int | None = None) -> dict[str, list[C
     """By scope, the statistics that have been recorded and that this visitor may see."""
     owners = [*([user] if user else []), EVERYBODY, WINNERS]
     totals = TotalStore(services().database).of(module.name, owners)
-    sees_limited = services().shelf.is_developer(current_user(), module.name)
+    sees_limited = services().game_access.is_developer(current_user(), module.name)
     score = replace(SCORE, name=translate(_("Score")))
     found: dict[str, list[Comparison]] = {"player": [], "table": []}
     for scope, shown in found.items():

@@ -2,7 +2,7 @@
 
 from babel.numbers import format_decimal, format_percent
 
-from turnery.site.identity import current_language
+from turnery.site.accounts.identity import current_language
 
 
 def number(value: float) -> str:

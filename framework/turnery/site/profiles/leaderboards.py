@@ -2,7 +2,7 @@
 
 from flask import Blueprint, abort, render_template, request
 
-from turnery.site.identity import current_user
+from turnery.site.accounts.identity import current_user
 from turnery.site.profiles.averages import comparisons
 from turnery.site.services import services
 from turnery.storage.ratings import RatingStore
@@ -18,11 +18,11 @@ _LAST_PAGE = 100_000
 @blueprint.get("", strict_slashes=False)
 def overview() -> str:
     site = services()
-    modules, store = site.shelf.visible(current_user()), RatingStore(site.database)
+    modules, store = site.game_access.visible(current_user()), RatingStore(site.database)
     return render_template(
         "profiles/leaderboards.html",
         modules=modules,
-        statuses=site.shelf.statuses(),
+        statuses=site.game_access.statuses(),
         leaders={module.name: store.leaders(module.name, PODIUM) for module in modules},
         finished=TotalStore(site.database).finished_tables(),
     )
@@ -31,7 +31,7 @@ def overview() -> str:
 @blueprint.get("/<game>")
 def board(game: str) -> str:
     site, viewer = services(), current_user()
-    module, store = site.shelf.require_visible(viewer, game), RatingStore(site.database)
+    module, store = site.game_access.require_visible(viewer, game), RatingStore(site.database)
     page = request.args.get("page", 1, type=int)
     if not 1 <= page <= _LAST_PAGE:
         abort(404)

@@ -2,7 +2,7 @@
 
 from flask import Blueprint, abort, render_template, request
 
-from turnery.site.identity import current_user
+from turnery.site.accounts.identity import current_user
 from turnery.site.profiles.averages import comparisons
 from turnery.site.profiles.charts import rating_chart
 from turnery.site.services import services
@@ -30,8 +30,8 @@ def _player(user_id: int) -> User:
 def profile(user_id: int) -> str:
     site, player, viewer = services(), _player(user_id), current_user()
     store = RatingStore(site.database)
-    modules = {module.name: module for module in site.shelf.visible(viewer)}
-    alpha = {game for game, status in site.shelf.statuses().items() if status == "alpha"}
+    modules = {module.name: module for module in site.game_access.visible(viewer)}
+    alpha = {game for game, status in site.game_access.statuses().items() if status == "alpha"}
     standings = [each for game, each in store.of_user(player.id).items() if game in modules]
     with site.database.read() as conn:
         history = read_history(
@@ -62,7 +62,7 @@ def profile(user_id: int) -> str:
 @blueprint.get("/<game>")
 def record(user_id: int, game: str) -> str:
     player, store = _player(user_id), RatingStore(services().database)
-    module = services().shelf.require_visible(current_user(), game)
+    module = services().game_access.require_visible(current_user(), game)
     standing = store.of_user(player.id).get(game, Standing(player.id, game))
     return render_template(
         "profiles/record.html",

@@ -13,23 +13,29 @@ from flask_socketio import SocketIO
 
 from turnery.engine.errors import Refusal
 from turnery.engine.text import _
-from turnery.site import limits, metrics
-from turnery.site.accounts import LOGINS_TOPIC
-from turnery.site.api import commands, payload
-from turnery.site.api.access import Caller
-from turnery.site.api.payload import Body
-from turnery.site.api.refusals import explain
-from turnery.site.identity import LANGUAGE_COOKIE, LOGIN_COOKIE, bearer_token, choose_language
-from turnery.site.presence import presence_of
+from turnery.site.accounts.identity import (
+    LANGUAGE_COOKIE,
+    LOGIN_COOKIE,
+    bearer_token,
+    choose_language,
+)
+from turnery.site.accounts.service import LOGINS_TOPIC
+from turnery.site.server import metrics
 from turnery.site.services import Services
-from turnery.site.sockets.gallery import Gallery
+from turnery.site.sockets.connection import Connection, Event, use_lean_sockets
 from turnery.site.sockets.lobby import LobbyNews
+from turnery.site.sockets.subscriptions import Subscriptions
 from turnery.site.sockets.visitor import Visitor
-from turnery.site.sockets.wire import Event, Wire, use_lean_sockets
+from turnery.site.table import commands
+from turnery.site.table.access import Caller
+from turnery.site.table.presence import presence_of
+from turnery.site.web import limits, payload
+from turnery.site.web.payload import Body
+from turnery.site.web.refusals import explain
 from turnery.storage.accounts import Login
 from turnery.storage.database import DatabaseUnavailable
 from turnery.tables.background import attempt
-from turnery.views.translations import LANGUAGES
+from turnery.views.i18n.translations import LANGUAGES
 
 _ROUND_SECONDS = 3
 _LOGINS_PER_QUERY = 500
@@ -52,11 +58,11 @@ class Gateway:
         self._addresses: dict[str, str] = {}
         self._open: Counter[int | str] = Counter()
         self._presence = presence_of(app, services.bus)
-        self._gallery = Gallery(services, self._presence)
+        self._subscriptions = Subscriptions(services, self._presence)
         self._lobby = LobbyNews(services.bus)
         self._handlers: dict[str, Callable[[Visitor, Body], Body]] = {
-            "watch": self._gallery.watch,
-            "unwatch": self._gallery.unwatch,
+            "watch": self._subscriptions.watch,
+            "unwatch": self._subscriptions.unwatch,
             "lobby": self._lobby.subscribe,
         }
         self._server = self._attach(app)
@@ -68,9 +74,9 @@ class Gateway:
         """Hang up on everybody, so that they reconnect to another process or the next one."""
         self._rounds.kill()
         for visitor in self._visitors.values():
-            visitor.wire.deliver(Event("goodbye", {"reason": "restart"}))
-        for wire in list(self._server.eio.sockets.values()):
-            wire.drop()
+            visitor.connection.deliver(Event("goodbye", {"reason": "restart"}))
+        for connection in list(self._server.eio.sockets.values()):
+            connection.drop()
         self._presence.close()
 
     def _attach(self, app: Flask) -> Any:
@@ -98,7 +104,7 @@ class Gateway:
         transport.on("disconnect", self._transport_closed)
         return socketio.server
 
-    def _transport_opened(self, wire_id: str, environ: dict[str, Any]) -> str | None:
+    def _transport_opened(self, engine_id: str, environ: dict[str, Any]) -> str | None:
         address = environ.get("REMOTE_ADDR", "")
         try:
             self._services.limits.check(limits.CONNECT, address)
@@ -106,20 +112,20 @@ class Gateway:
         except Refusal as refusal:
             metrics.REFUSALS.labels(refusal.code).inc()
             return str(refusal)
-        self._addresses[wire_id] = address
+        self._addresses[engine_id] = address
         self._open[address] += 1
-        environ["turnery.wire"] = self._server.eio.sockets[wire_id]
-        self._library["connect"](wire_id, environ)
+        environ["turnery.connection"] = self._server.eio.sockets[engine_id]
+        self._library["connect"](engine_id, environ)
         return None
 
-    def _transport_closed(self, wire_id: str, reason: str) -> None:
-        self._library["disconnect"](wire_id, reason)
-        self._part_with(wire_id)
-        if wire_id in self._addresses:
-            self._count_out(self._addresses.pop(wire_id))
+    def _transport_closed(self, engine_id: str, reason: str) -> None:
+        self._library["disconnect"](engine_id, reason)
+        self._part_with(engine_id)
+        if engine_id in self._addresses:
+            self._count_out(self._addresses.pop(engine_id))
 
     def _connect(self, auth: Body | None = None) -> None:
-        wire: Wire = request.environ["turnery.wire"]
+        connection: Connection = request.environ["turnery.connection"]
         caller = Caller(None, request.remote_addr or "", "en")
         try:
             self._services.limits.check(limits.CONNECT, caller.address)
@@ -133,9 +139,11 @@ class Gateway:
         except Exception as error:
             reason = explain(self._services, error, caller)[0]["error"]
             raise ConnectionRefused(reason["message"], reason) from None
-        if not wire.closed:
+        if not connection.closed:
             sid = request.sid  # type: ignore[attr-defined]
-            self._visitors[wire.sid] = Visitor(sid, wire, caller, login.id if login else None)
+            self._visitors[connection.sid] = Visitor(
+                sid, connection, caller, login.id if login else None
+            )
             if login:
                 self._open[login.user.id] += 1
 
@@ -151,12 +159,12 @@ class Gateway:
     def _disconnect(self, sid: str, reason: str) -> None:
         self._part_with(self._server.manager.eio_sid_from_sid(sid, "/"))
 
-    def _part_with(self, wire_id: str) -> None:
-        if visitor := self._visitors.pop(wire_id, None):
+    def _part_with(self, engine_id: str) -> None:
+        if visitor := self._visitors.pop(engine_id, None):
             visitor.gone = True
             self._lobby.remove(visitor)
             for table_id in list(visitor.tables):
-                self._gallery.leave(visitor, table_id)
+                self._subscriptions.leave(visitor, table_id)
             if visitor.caller.user:
                 self._count_out(visitor.caller.user.id)
 
@@ -165,9 +173,9 @@ class Gateway:
         if not self._open[key]:
             del self._open[key]
 
-    def _receive(self, wire_id: str, message: object) -> None:
+    def _receive(self, engine_id: str, message: object) -> None:
         text = message if isinstance(message, str) else ""
-        visitor = self._visitors.get(wire_id)
+        visitor = self._visitors.get(engine_id)
         if visitor and (event := _EVENT.match(text)):
             self.events_running += 1
             try:
@@ -175,11 +183,11 @@ class Gateway:
             finally:
                 self.events_running -= 1
             if event[1]:
-                visitor.wire.acknowledge(event[1], answer)
+                visitor.connection.acknowledge(event[1], answer)
         elif _is_connect_or_disconnect(text):
-            self._library["message"](wire_id, text)
-        elif wire := self._server.eio.sockets.get(wire_id):
-            wire.drop()  # binary, or not Socket.IO: there is no way to answer
+            self._library["message"](engine_id, text)
+        elif connection := self._server.eio.sockets.get(engine_id):
+            connection.drop()  # binary, or not Socket.IO: there is no way to answer
 
     def _answer(self, visitor: Visitor, text: str) -> Body:
         table_id = None
@@ -201,7 +209,7 @@ class Gateway:
         while True:
             gevent.sleep(_ROUND_SECONDS)
             self._presence.tick()
-            self._gallery.tidy()
+            self._subscriptions.tidy()
             attempt(self._recheck_logins)
 
     def _recheck_logins(self) -> None:
@@ -225,9 +233,9 @@ class Gateway:
 
     def _log_out(self, visitor: Visitor) -> None:
         if not visitor.gone:
-            visitor.wire.deliver(Event("goodbye", {"reason": "logged_out"}))
+            visitor.connection.deliver(Event("goodbye", {"reason": "logged_out"}))
             self._server.disconnect(visitor.sid)
-            visitor.wire.drop()
+            visitor.connection.drop()
 
 
 def _read_event(text: str) -> tuple[str, Body]:

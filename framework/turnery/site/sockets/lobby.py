@@ -5,9 +5,9 @@ from typing import Any
 
 import gevent
 
-from turnery.site.api.payload import Body
+from turnery.site.sockets.connection import Event
 from turnery.site.sockets.visitor import Visitor
-from turnery.site.sockets.wire import Event
+from turnery.site.web.payload import Body
 from turnery.tables.bus import RESYNC, Bus
 
 _SETTLE_SECONDS = 0.5
@@ -66,6 +66,6 @@ class LobbyNews:
         self._changed = self._sending = False
         for visitor in told:
             self._in_line.pop(visitor, None)
-            visitor.wire.deliver(_CHANGED)
+            visitor.connection.deliver(_CHANGED)
         if self._in_line:
             self._send_soon()

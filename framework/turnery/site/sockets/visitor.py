@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from turnery.site.api.access import Caller
-from turnery.site.sockets.wire import Wire
+from turnery.site.sockets.connection import Connection
+from turnery.site.table.access import Caller
 
 
 @dataclass(slots=True, eq=False)
 class Visitor:
     sid: str
-    wire: Wire
+    connection: Connection
     caller: Caller
     login: int | None
     tables: set[str] = field(default_factory=set)

@@ -20,9 +20,9 @@ from websockets.headers import parse_extension
 from websockets.protocol import Protocol, Side, State
 from websockets.utils import accept_key
 
-from turnery.site import metrics
-from turnery.site.limits import MAX_BACKLOG, MAX_BODY
-from turnery.site.sockets import crew
+from turnery.site.server import metrics
+from turnery.site.sockets import greenlet_pool
+from turnery.site.web.limits import MAX_BACKLOG, MAX_BODY
 
 # zlib's defaults take 256 KiB a socket. These take 30, and still reach the previous updates.
 _WINDOW_BITS, _MEMORY_LEVEL = 12, 4
@@ -154,7 +154,7 @@ class WebSocket:
 
     def _wake(self) -> None:
         self._read_watcher.stop()
-        crew.run_now(self._read)
+        greenlet_pool.run_now(self._read)
 
     def _read(self) -> None:
         """One read a turn, so that others get theirs however fast this client sends."""

@@ -9,9 +9,9 @@ from turnery.engine.match import Step
 from turnery.modules.module import blame
 from turnery.studio.check.cases import Case, seeded
 from turnery.studio.check.findings import Finding
-from turnery.studio.check.patience import Overdue
 from turnery.studio.check.play import MOST_MOVES, Endless, Play
 from turnery.studio.check.source import Source
+from turnery.studio.check.time_limit import Overdue
 
 _MOVES_TO_REACH_STATES = 30_000
 _MOVES_BESIDE_A_STAND_IN = 12

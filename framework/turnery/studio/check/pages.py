@@ -13,10 +13,10 @@ from turnery.studio.check.markup import Markup
 from turnery.studio.check.play import Play, viewer_name
 from turnery.studio.check.source import Source
 from turnery.studio.check.wording import bare_template_words
-from turnery.views.assets import game_assets
-from turnery.views.environment import ViewError
-from turnery.views.screen import Screen
-from turnery.views.translations import LANGUAGES
+from turnery.views.assets.files import game_assets
+from turnery.views.i18n.translations import LANGUAGES
+from turnery.views.render.environment import ViewError
+from turnery.views.render.screen import Screen
 
 _VIEW_ERROR = re.compile(r"(.+?\.html(?::\d+)?): (.*)", re.DOTALL)
 

@@ -13,7 +13,7 @@ from turnery.engine.position import Saved
 from turnery.modules import GameModule
 from turnery.modules.records import Record
 from turnery.studio.check.cases import Case
-from turnery.studio.check.patience import Overdue, patience
+from turnery.studio.check.time_limit import Overdue, time_limit
 
 MOST_MOVES = 10_000
 _MOST_REFUSALS = 300
@@ -102,12 +102,12 @@ class Play:
         """Play on at random. `leaving` has the version at which each of some seats walks out."""
         chance, due = self.case.chance("moves"), dict(leaving or {})
         try:
-            with patience():
+            with time_limit():
                 match = self.load(len(self.steps)) if self.steps else self._start()
             while not match.finished and match.version != stop_at:
                 if match.version > MOST_MOVES:
                     raise Endless
-                with patience():
+                with time_limit():
                     self.steps.append(self._next_step(match, due, chance))
                     self._look(match)
         except (Exception, Overdue) as error:

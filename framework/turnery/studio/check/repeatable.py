@@ -84,7 +84,7 @@ def plays_the_same_elsewhere(source: Source, plays: list[Play]) -> Iterator[Find
     hash_seed = "2" if os.environ.get("PYTHONHASHSEED") == "1" else "1"
     game = [source.module.name, str(source.folder), str(source.module.code.__package__)]
     done = subprocess.run(
-        [sys.executable, "-P", "-m", f"{__package__}.elsewhere", *game],
+        [sys.executable, "-P", "-m", f"{__package__}.replay_process", *game],
         input=json.dumps([play.record().to_json() for play in plays]),
         env=os.environ | {"PYTHONHASHSEED": hash_seed},
         capture_output=True,

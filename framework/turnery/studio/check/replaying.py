@@ -4,14 +4,14 @@ from turnery.engine.errors import GameFault, Refusal
 from turnery.engine.match import Match, Setup, Step
 from turnery.modules import GameModule
 from turnery.studio.check.difference import first_difference
-from turnery.studio.check.patience import Overdue, patience
+from turnery.studio.check.time_limit import Overdue, time_limit
 
 
 def first_departure(module: GameModule, setup: Setup, steps: list[Step]) -> tuple[int, str] | None:
     """The first version that comes out differently, and how."""
     for step in steps:
         try:
-            with patience():
+            with time_limit():
                 if step.version == 1:
                     match, again = Match.start(module.rules, setup)
                 else:

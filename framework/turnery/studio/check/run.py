@@ -9,9 +9,9 @@ from turnery.studio.check.cases import Case
 from turnery.studio.check.findings import Finding
 from turnery.studio.check.leaks import LeakDetector
 from turnery.studio.check.pages import PageDetector
-from turnery.studio.check.patience import SECONDS, Overdue, patience
 from turnery.studio.check.play import Endless, Play
 from turnery.studio.check.source import Source
+from turnery.studio.check.time_limit import SECONDS, Overdue, time_limit
 
 StepDetector = Callable[[Source, Play, Step], Iterator[Finding]]
 
@@ -42,7 +42,7 @@ _MOST_FAILED_GAMES = 3
 def load_game(name_or_path: str) -> GameModule:
     """As `load_module`, but a game that never finishes importing is an error too."""
     try:
-        with patience(SECONDS * 4):
+        with time_limit(SECONDS * 4):
             return load_module(name_or_path)
     except Overdue:
         raise ModuleError(f"{name_or_path}: importing game.py does not end") from None
@@ -109,7 +109,7 @@ def _sampled(
     # Backwards, so that whatever a game keeps outside its state is out of step, as after a restart.
     for step in reversed(play.sample(size, doing)):
         try:
-            with patience(SECONDS * 4):
+            with time_limit(SECONDS * 4):
                 found = list(detect(source, play, step))
         except (Exception, Overdue) as error:
             yield flow.explain(source, play, error, doing, step.version)

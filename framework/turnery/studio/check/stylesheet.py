@@ -8,8 +8,8 @@ import tinycss2
 
 from turnery.studio.check.findings import Finding
 from turnery.studio.check.source import Source
-from turnery.views.assets import game_assets
-from turnery.views.css import Token, split_commas, walk
+from turnery.views.assets.css import Token, split_commas, walk
+from turnery.views.assets.files import game_assets
 
 _SITE_Z_INDEX = 900
 _SAFARI = ".dj_safari"

@@ -13,8 +13,8 @@ from turnery.studio.check.findings import Finding
 from turnery.studio.check.markup import Markup
 from turnery.studio.check.play import Play
 from turnery.studio.check.source import Source
-from turnery.views.extraction import game_texts
-from turnery.views.translations import TranslationError
+from turnery.views.i18n.extraction import game_texts
+from turnery.views.i18n.translations import TranslationError
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _GAP = "\ue000"  # stands for what a template computes

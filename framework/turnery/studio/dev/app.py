@@ -8,11 +8,11 @@ from flask import Flask, Response, abort, request
 
 from turnery.engine.errors import GameFault
 from turnery.paths import STATIC
+from turnery.studio.dev.commands import ORDERS, carry_out
 from turnery.studio.dev.errors import StudioError
-from turnery.studio.dev.orders import ORDERS, carry_out
 from turnery.studio.dev.pages import Pages
 from turnery.studio.dev.workbench import Workbench
-from turnery.views.assets import game_assets
+from turnery.views.assets.files import game_assets
 
 Runner = Callable[[Callable[[], Any]], Any]
 """Runs a job on the thread that owns the workbench, and returns its result."""

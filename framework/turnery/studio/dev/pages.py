@@ -10,7 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from turnery.engine.match import Match
 from turnery.paths import TEMPLATES
-from turnery.studio.check.patience import patience
+from turnery.studio.check.time_limit import time_limit
 from turnery.studio.dev.diagram import lay_out
 from turnery.studio.dev.machine import observed_edges
 from turnery.studio.dev.positions import SavedPositions
@@ -18,12 +18,17 @@ from turnery.studio.dev.problems import Problem, from_text
 from turnery.studio.dev.timeline import describe
 from turnery.studio.dev.trees import Branch, branches_of, full_state
 from turnery.studio.dev.workbench import FAULTS, Workbench
-from turnery.views.assets import game_assets
-from turnery.views.environment import ViewError
-from turnery.views.page import STYLESHEETS, render_table, root_classes
-from turnery.views.result import render_result
-from turnery.views.screen import Screen
-from turnery.views.translations import LANGUAGES, TranslationError, catalogue_path, read_catalogue
+from turnery.views.assets.files import game_assets
+from turnery.views.i18n.translations import (
+    LANGUAGES,
+    TranslationError,
+    catalogue_path,
+    read_catalogue,
+)
+from turnery.views.render.environment import ViewError
+from turnery.views.render.page import STYLESHEETS, render_table, root_classes
+from turnery.views.render.result import render_result
+from turnery.views.render.screen import Screen
 
 SPECTATOR = 0
 """The spectator's number in addresses and on the page."""
@@ -118,7 +123,7 @@ class Pages:
     @contextmanager
     def _reporting(self, title: str, problems: list[Problem]) -> Iterator[None]:
         try:
-            with patience():
+            with time_limit():
                 yield
         except FAULTS as error:
             problem = self._bench.explain(title, error)
@@ -188,7 +193,7 @@ class Pages:
     def frame(self, number: int) -> str:
         """One seat's page. It is the site's own markup, and the studio's script drives it."""
         screen = self._screen(number)
-        with patience():
+        with time_limit():
             table = render_table(screen, self._bench.table.match(), [], asset_url)
         stylesheet = game_assets(screen.viewer.module).stylesheet
         return self._render(
@@ -201,6 +206,6 @@ class Pages:
 
     def result(self, number: int) -> str:
         match = self._bench.table.match()
-        with patience():
+        with time_limit():
             screen = self._screen(number)
             return render_result(screen, match, match.result(), match.statistics(), limited=True)

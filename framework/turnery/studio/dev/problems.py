@@ -9,9 +9,9 @@ from pathlib import Path
 from turnery.engine.errors import GameFault
 from turnery.modules import ModuleError
 from turnery.modules.module import blame
-from turnery.studio.check.patience import Overdue
 from turnery.studio.check.source import Source
-from turnery.views.environment import ViewError
+from turnery.studio.check.time_limit import Overdue
+from turnery.views.render.environment import ViewError
 
 _LOCATED = re.compile(
     r"(?P<file>.+?\.\w+)(?:: ?(?:line )?(?P<line>\d+))?: (?P<cause>.*)", re.DOTALL

@@ -14,11 +14,11 @@ from typing import Any
 import watchfiles
 from werkzeug.serving import make_server
 
-from turnery.studio.check.patience import Overdue
+from turnery.studio.check.time_limit import Overdue
 from turnery.studio.dev.app import create_app
 from turnery.studio.dev.errors import StudioError
 from turnery.studio.dev.workbench import Workbench
-from turnery.views.pictures import PICTURE_TYPES
+from turnery.views.assets.pictures import PICTURE_TYPES
 
 log = logging.getLogger(__name__)
 

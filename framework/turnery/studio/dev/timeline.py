@@ -13,7 +13,7 @@ from turnery.engine.notify import Notification, visible
 from turnery.engine.states import GameEnd
 from turnery.modules import GameModule
 from turnery.modules.records import Record
-from turnery.studio.check.patience import patience
+from turnery.studio.check.time_limit import time_limit
 from turnery.studio.dev.debugging import run_debug_action
 from turnery.studio.dev.errors import StudioError
 
@@ -49,7 +49,7 @@ class Timeline:
 
     @classmethod
     def _dealt(cls, module: GameModule, setup: Setup) -> "Timeline":
-        with patience():
+        with time_limit():
             return cls(module, setup, [Match.start(module.rules, setup)[1]], 1)
 
     @classmethod
@@ -94,7 +94,7 @@ class Timeline:
     def fits_the_rules(self) -> bool:
         """Whether today's classes can hold the position shown."""
         try:
-            with patience():
+            with time_limit():
                 turn = self.match().position.turn
         except GameFault:
             return False
@@ -124,21 +124,21 @@ class Timeline:
         return self.steps[version - 1].state
 
     def act(self, seat: int, action: str, args: Any, prompt: str | None) -> None:
-        with patience():
+        with time_limit():
             self._take(self.match().act(seat, action, args, prompt))
         self._let_stand_ins_move()
 
     def undo(self, seat: int) -> None:
-        with patience():
+        with time_limit():
             self._take(self.match().undo(seat, self._stored))
 
     def leave(self, seat: int) -> None:
-        with patience():
+        with time_limit():
             self._take(self.match().leave(seat))
         self._let_stand_ins_move()
 
     def debug(self, name: str, texts: Mapping[str, str]) -> None:
-        with patience():
+        with time_limit():
             self._take(run_debug_action(self.match(), name, texts))
 
     def _let_stand_ins_move(self) -> None:
@@ -146,7 +146,7 @@ class Timeline:
         for _ in range(MOST_MOVES):
             if (seat := match.due_stand_in) is None:
                 return
-            with patience():
+            with time_limit():
                 self._take(match.stand_in(seat))
         raise StudioError(f"The stand-ins have not finished after {MOST_MOVES:,} moves.")
 
@@ -158,7 +158,7 @@ class Timeline:
         for _ in range(min(moves or MOST_MOVES, MOST_MOVES)):
             before = chance.getstate()
             try:
-                with patience():
+                with time_limit():
                     self._take(self._some_move(match, chance, by_bot))
             except BaseException:
                 chance.setstate(before)  # once it is mended, the same move is tried again
@@ -190,7 +190,7 @@ class Timeline:
         match = again.match()
         for step in self.steps[1:]:
             try:
-                with patience():
+                with time_limit():
                     again._take(again._redo(match, step))
             except (Refusal, GameFault, StudioError) as error:
                 obstacle = error

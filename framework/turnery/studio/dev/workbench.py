@@ -11,8 +11,8 @@ from pathlib import Path
 
 from turnery.engine.errors import GameFault, Refusal
 from turnery.modules import GameModule, load_module
-from turnery.studio.check.patience import SECONDS, Overdue, patience
 from turnery.studio.check.source import Source
+from turnery.studio.check.time_limit import SECONDS, Overdue, time_limit
 from turnery.studio.dev.debugging import DebugAction, debug_actions
 from turnery.studio.dev.errors import StudioError
 from turnery.studio.dev.machine import Edge, written_edges
@@ -35,7 +35,7 @@ class LoadedGame:
 
     @classmethod
     def read(cls, folder: Path) -> "LoadedGame":
-        with patience(SECONDS * 2):
+        with time_limit(SECONDS * 2):
             module = load_module(folder)
         source = Source(module)
         return cls(module, source, written_edges(source), debug_actions(module.rules.game))

@@ -8,7 +8,7 @@ from typing import Any
 
 from turnery.engine.errors import Refusal, UserError
 from turnery.engine.fields import layout_of
-from turnery.engine.marks import Audience, Restricted, Revealed
+from turnery.engine.marks import Restricted, Revealed, Visibility
 from turnery.engine.match import Match, Step
 from turnery.engine.notify import export, resolve, visible
 from turnery.engine.text import Text, format_message, to_message
@@ -51,7 +51,7 @@ def observe_position(match: Match, seat: int | None) -> Observation:
     shown: list[Any] = [position.state_args(seat)]
     for holder in (game, *game.players):
         for name, audience in layout_of(type(holder)).properties.items():
-            if audience is Audience.EVERYONE or getattr(holder, "seat", 0) == seat:
+            if audience is Visibility.EVERYONE or getattr(holder, "seat", 0) == seat:
                 shown.append(getattr(holder, name))
     offered = position.flow.offered(seat) if seat and seat in match.active else []
     refusals = [move for move in offered if move.reason is not None]

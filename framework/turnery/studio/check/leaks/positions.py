@@ -13,8 +13,8 @@ from turnery.studio.check.leaks.observing import Observation, observe_position, 
 from turnery.studio.check.leaks.search import Verdict, compare, search
 from turnery.studio.check.leaks.world import World, described
 from turnery.studio.check.play import viewer_name
-from turnery.views.board import render_board
-from turnery.views.environment import ViewError
+from turnery.views.render.board import render_board
+from turnery.views.render.environment import ViewError
 
 _RESEED = Change("another seed")
 _SHOW_LESS = (

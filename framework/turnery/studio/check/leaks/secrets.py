@@ -8,7 +8,7 @@ from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin, get_
 
 from turnery.engine.deck import Deck
 from turnery.engine.fields import layout_of
-from turnery.engine.marks import Audience
+from turnery.engine.marks import Visibility
 from turnery.engine.piece import Piece
 from turnery.engine.position import Saved
 from turnery.engine.setup import Rules
@@ -45,7 +45,7 @@ def secrets_in(rules: Rules, state: Saved, viewer: int | None) -> list[Secret]:
     for kind, path, data, is_owner in holders:
         for field in layout_of(kind).fields:
             audience, hint = field.audience, _hints(kind)[field.name]
-            shown = audience is Audience.EVERYONE or (is_owner and audience is Audience.OWNER)
+            shown = audience is Visibility.EVERYONE or (is_owner and audience is Visibility.OWNER)
             found += _walk(hint, data[field.name], (*path, field.name), viewer, not shown)
     return found
 

@@ -16,9 +16,9 @@ from turnery.studio.check.leaks.changes import (
 )
 from turnery.studio.check.leaks.search import Quiet, Trial, Verdict
 from turnery.studio.check.leaks.secrets import Secret, secrets_in
-from turnery.studio.check.patience import Overdue, patience
 from turnery.studio.check.play import Attempt, Play
 from turnery.studio.check.source import Source
+from turnery.studio.check.time_limit import Overdue, time_limit
 
 _OTHER_GAMES = 4
 _MOVES_OF_OTHER_GAMES = 12
@@ -75,7 +75,7 @@ class World:
             if self._overdue >= _MOST_OVERDUE:
                 return Quiet.SAME
             try:
-                with patience(_SECONDS_PER_MOVE * moves):
+                with time_limit(_SECONDS_PER_MOVE * moves):
                     return trial(changes)
             except Overdue:
                 self._overdue += 1

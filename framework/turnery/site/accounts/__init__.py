@@ -1,0 +1,1 @@
+"""Who people are: logins, names, preferences, and their pages."""

@@ -1,0 +1,1 @@
+"""Finding and opening a table, and who may play which game."""

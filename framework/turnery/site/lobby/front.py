@@ -1,0 +1,159 @@
+"""The front page and each game's page, where tables are found and made."""
+
+import secrets
+from collections.abc import Callable
+from typing import Any
+
+from flask import Blueprint, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+
+from turnery.config import LANGUAGE, SPEED
+from turnery.engine.errors import Refusal
+from turnery.engine.text import _
+from turnery.modules import GameModule
+from turnery.site.accounts.identity import current_language, current_user, translate
+from turnery.site.accounts.pages import user_or_new_guest
+from turnery.site.lobby.table_form import TableForm, usual_player_count
+from turnery.site.lobby.table_labels import language_name, option_labels, player_counts
+from turnery.site.services import services
+from turnery.site.web import limits
+from turnery.site.web.errors import status_of
+from turnery.storage.accounts import User
+from turnery.tables import SPEEDS, Listing, Table
+from turnery.views.i18n.translations import translator
+
+blueprint = Blueprint("lobby", __name__)
+for _helper in (language_name, option_labels, player_counts, usual_player_count):
+    blueprint.add_app_template_global(_helper)
+
+LISTED_TABLES = 20
+NO_CLOCK = 9
+_LAST_PAGE = 1000
+
+
+@blueprint.get("/")
+def front() -> str:
+    return render_template("lobby/front.html", **_tables(None))
+
+
+@blueprint.get("/lobby/tables")
+def table_lists() -> str:
+    """The part of a lobby page that changes by itself."""
+    user, only = current_user(), request.args.get("game")
+    services().limits.check(limits.READ, user.id if user else request.remote_addr)
+    return render_template("lobby/tables.html", **_tables(_visible(only) if only else None))
+
+
+@blueprint.get("/games/<game>")
+def game(game: str) -> str:
+    module = _visible(game)
+    return _game_page(module, TableForm.read(module, request.args))
+
+
+@blueprint.get("/games/<game>/form")
+def table_form(game: str) -> str:
+    """The form's settings again, after a choice that may show, hide or forbid others."""
+    module = _visible(game)
+    form = TableForm.read(module, request.args)
+    return render_template("lobby/settings.html", **_settings(module, form))
+
+
+@blueprint.post("/games/<game>")
+def create_table(game: str) -> ResponseReturnValue:
+    module = services().game_access.require_playable(current_user(), game)
+    form = TableForm.read(module, request.form)
+    if not form.resolved.can_start:
+        return _game_page(module, form), 400
+    try:
+        table = _create(user_or_new_guest(), module, form)
+    except Refusal as refusal:
+        return _game_page(module, form, translate(refusal, module.folder)), status_of(refusal)
+    if table.is_full:
+        services().tables.start(table.id, table.host)
+    return redirect(f"/tables/{table.id}", 303)
+
+
+@blueprint.post("/games/<game>/bots")
+def play_bots(game: str) -> ResponseReturnValue:
+    """Straight into a game. A first-time visitor gets a name, which they can change later."""
+    service = services().tables
+    module = services().game_access.require_playable(current_user(), game)
+    form = TableForm.read(module, {f"option-{SPEED}": str(NO_CLOCK)})
+    if not form.resolved.can_start:
+        return redirect(f"/games/{game}", 303)
+    user = user_or_new_guest(translate(_("Guest {number}", number=1000 + secrets.randbelow(9000))))
+    table = _create(user, module, form)
+    while not table.is_full:
+        table = service.add_bot(table.id, user.id)
+    service.start(table.id, user.id)
+    return redirect(f"/tables/{table.id}", 303)
+
+
+def _visible(game: str) -> GameModule:
+    return services().game_access.require_visible(current_user(), game)
+
+
+def _create(user: User, module: GameModule, form: TableForm) -> Table:
+    services().limits.check(limits.CREATE_TABLE, user.id)
+    return services().tables.create(
+        user.id,
+        module.name,
+        form.players,
+        form.chosen,
+        private=form.private,
+        spectators=not form.closed,
+    )
+
+
+def _game_page(module: GameModule, form: TableForm, error: str | None = None) -> str:
+    context = _tables(module) | _settings(module, form)
+    return render_template("lobby/game.html", error=error, **context)
+
+
+def _settings(module: GameModule, form: TableForm) -> dict[str, Any]:
+    obstacle = form.resolved.explain(translator(current_language(), module.folder).gettext)
+    ids = {"SPEED": SPEED, "LANGUAGE": LANGUAGE}
+    return {"module": module, "form": form, "obstacle": obstacle, "speeds": SPEEDS, **ids}
+
+
+def _tables(only: GameModule | None) -> dict[str, Any]:
+    service, user = services().tables, current_user()
+    statuses = services().game_access.statuses()
+    shown = [only] if only else services().game_access.visible(user)
+    playable = [module for module in shown if statuses[module.name] != "removed"]
+    mine = service.my_tables(user.id) if user else []
+    mine = [table for table in mine if only is None or table.game == only.name]
+    own = [table.id for table in mine]
+    return {
+        "only": only,
+        "modules": services().catalog.games,
+        "playable": playable,
+        "statuses": statuses,
+        "mine": mine,
+        "pages": {name: page for name in ("open", "running") if (page := _page(name)) > 1},
+        "waiting": _listed("open", service.open_tables, playable, own),
+        "running": _listed("running", service.running_tables, shown, own),
+    }
+
+
+def _page(name: str) -> int:
+    return min(max(request.args.get(name, 1, type=int), 1), _LAST_PAGE)
+
+
+def _listed(
+    name: str, fetch: Callable[..., list[Listing]], modules: list[GameModule], own: list[str]
+) -> dict[str, Any]:
+    """The page of other people's tables that the query's `name` asks for."""
+    page = _page(name)
+    found = fetch(
+        games=[module.name for module in modules],
+        limit=LISTED_TABLES + 1,
+        offset=(page - 1) * LISTED_TABLES,
+        leave_out=own,
+    )
+    return {
+        "name": name,
+        "tables": found[:LISTED_TABLES],
+        "page": page,
+        "has_more": len(found) > LISTED_TABLES,
+    }

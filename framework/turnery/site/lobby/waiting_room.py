@@ -1,0 +1,112 @@
+"""A table before its game: inviting, joining, seating bots and starting. Also the rematch."""
+
+from typing import Any
+
+from flask import Blueprint, abort, redirect, render_template, request
+from flask.typing import ResponseReturnValue
+
+from turnery.config import ConfigError, Option, OptionValue, resolve_options
+from turnery.engine.text import _
+from turnery.modules import GameModule
+from turnery.site.accounts.identity import current_user, require_user
+from turnery.site.accounts.pages import user_or_new_guest
+from turnery.site.services import services
+from turnery.site.web import limits
+from turnery.site.web.errors import tell
+from turnery.tables import Table
+
+blueprint = Blueprint("room", __name__, url_prefix="/tables/<table_id>")
+
+
+def render_waiting_room(table_id: str) -> str:
+    """The page of a table that is still open."""
+    context = _room(services().tables.get(table_id))
+    site = (services().settings.public_url or request.host_url).rstrip("/")
+    return render_template("lobby/room.html", link=f"{site}/tables/{table_id}", **context)
+
+
+@blueprint.get("/seats")
+def seats(table_id: str) -> ResponseReturnValue:
+    """The part of the room that changes by itself. 205 tells the page that the wait is over."""
+    table = services().tables.get(table_id)
+    if table.status != "open":
+        return "", 205
+    return render_template("lobby/seats.html", **_room(table))
+
+
+@blueprint.post("/join")
+def join(table_id: str) -> ResponseReturnValue:
+    services().game_access.require_playable(current_user(), services().tables.get(table_id).game)
+    user_or_new_guest()
+    return _to(services().tables.join(table_id, _actor()))
+
+
+@blueprint.post("/bots")
+def add_bot(table_id: str) -> ResponseReturnValue:
+    return _to(services().tables.add_bot(table_id, _actor()))
+
+
+@blueprint.post("/bots/remove")
+def remove_bot(table_id: str) -> ResponseReturnValue:
+    seat = request.form.get("seat", type=int)
+    if seat is None:
+        abort(400)
+    return _to(services().tables.remove_bot(table_id, _actor(), seat))
+
+
+@blueprint.post("/start")
+def start(table_id: str) -> ResponseReturnValue:
+    return _to(services().tables.start(table_id, _actor()))
+
+
+@blueprint.post("/stand-up")
+def stand_up(table_id: str) -> ResponseReturnValue:
+    """Gives up a seat. A click that comes just after the start must not give up the game."""
+    services().tables.leave(table_id, _actor(), only_open=True)
+    tell(_("You have left the table."))
+    return redirect("/", 303)
+
+
+@blueprint.post("/rematch")
+def rematch(table_id: str) -> ResponseReturnValue:
+    services().limits.check(limits.CREATE_TABLE, require_user().id)
+    return _to(services().tables.rematch(table_id, _actor()))
+
+
+def _actor() -> int:
+    user = require_user()
+    services().limits.check(limits.COMMAND, user.id)
+    return user.id
+
+
+def _to(table: Table) -> ResponseReturnValue:
+    return redirect(f"/tables/{table.id}", 303)
+
+
+def _room(table: Table) -> dict[str, Any]:
+    user = current_user()
+    seat = table.seat_of(user.id) if user else None
+    module = services().catalog.games.get(table.game)
+    if seat is None:
+        module = services().game_access.require_visible(user, table.game)
+    return {
+        "table": table,
+        "module": module,
+        "status": services().game_access.status(table.game) if module else "removed",
+        "my_seat": seat,
+        "is_host": user is not None and user.id == table.host,
+        "taken": {seat.number: seat for seat in table.seats},
+        "options": _shown_options(module, table) if module else [],
+    }
+
+
+def _shown_options(module: GameModule, table: Table) -> list[tuple[Option, OptionValue]]:
+    try:
+        resolved = resolve_options(module.options, table.players, table.options)
+    except ConfigError:  # the game's options have changed since the table was made
+        return []
+    return [
+        (option, value)
+        for option in module.options
+        if option.id in resolved.visible and (value := option.find(resolved.effective[option.id]))
+    ]

@@ -1,0 +1,1 @@
+"""A started table: its page, commands, JSON, feeds and presence."""

@@ -1,0 +1,129 @@
+"""What can be done at a table. The JSON API and the sockets both come through `run`."""
+
+import logging
+import time
+from collections.abc import Callable
+
+from turnery.site.server import metrics
+from turnery.site.services import Services
+from turnery.site.table.access import Caller, checked_id, viewable_table
+from turnery.site.web import limits
+from turnery.site.web.payload import Body, optional, required
+from turnery.storage.accounts import User
+from turnery.tables import Table
+
+log = logging.getLogger(__name__)
+
+
+def run(services: Services, name: str, caller: Caller, table_id: str, body: Body) -> Body:
+    """Carry out one of COMMANDS. It is committed when this returns; a Refusal changes nothing."""
+    began = time.perf_counter()
+    services.limits.check(limits.COMMAND, caller.key)
+    user = caller.require_user()
+    if name == "act":
+        checked_id(table_id)  # needs a seat, so no other check, and no read, is called for
+    else:
+        viewable_table(services, table_id, user)
+    answer = COMMANDS[name](services, table_id, user, body)
+    _TIMERS[name].observe(time.perf_counter() - began)
+    level = logging.DEBUG if name in ("act", "chat") else logging.INFO
+    if log.isEnabledFor(level):
+        details = {"table": table_id, "move": answer.get("version"), "user": user.id}
+        log.log(level, name, extra=details)
+    return answer
+
+
+def create_table(services: Services, caller: Caller, body: Body) -> Body:
+    user = caller.require_user()
+    services.limits.check(limits.CREATE_TABLE, user.id)
+    game = required(body, "game", str)
+    services.game_access.require_playable(user, game)
+    table = services.tables.create(
+        user.id,
+        game,
+        required(body, "players", int),
+        optional(body, "options", dict),
+        private=optional(body, "private", bool) is True,
+        spectators=optional(body, "spectators", bool) is not False,
+    )
+    log.info("create", extra={"table": table.id, "game": game, "user": user.id})
+    return {"table": table.id}
+
+
+def _act(services: Services, table_id: str, user: User, body: Body) -> Body:
+    action, action_id = required(body, "action", str), required(body, "id", str)
+    args = optional(body, "args", dict) or {}
+    # Null is what a seat with no decision is shown: it matches none, and the refusal says why.
+    prompt = "" if body.get("prompt", "") is None else required(body, "prompt", str)
+    return {"version": services.tables.act(table_id, user.id, action, args, action_id, prompt)}
+
+
+def _undo(services: Services, table_id: str, user: User, body: Body) -> Body:
+    action_id, prompt = optional(body, "id", str), optional(body, "prompt", str)
+    seen = optional(body, "version", int)
+    return {"version": services.tables.undo(table_id, user.id, action_id, prompt, seen)}
+
+
+def _join(services: Services, table_id: str, user: User, body: Body) -> Body:
+    return _outcome(services.tables.join(table_id, user.id), user)
+
+
+def _add_bot(services: Services, table_id: str, user: User, body: Body) -> Body:
+    return _outcome(services.tables.add_bot(table_id, user.id), user)
+
+
+def _start(services: Services, table_id: str, user: User, body: Body) -> Body:
+    return _outcome(services.tables.start(table_id, user.id), user)
+
+
+def _leave(services: Services, table_id: str, user: User, body: Body) -> Body:
+    return _outcome(services.tables.leave(table_id, user.id), user)
+
+
+def _resign(services: Services, table_id: str, user: User, body: Body) -> Body:
+    return _outcome(services.tables.resign(table_id, user.id), user)
+
+
+def _abandon(services: Services, table_id: str, user: User, body: Body) -> Body:
+    agree = optional(body, "agree", bool) is not False
+    return _outcome(services.tables.vote_abandon(table_id, user.id, agree), user)
+
+
+def _replace(services: Services, table_id: str, user: User, body: Body) -> Body:
+    late_seat = required(body, "seat", int)
+    return _outcome(services.tables.replace_late(table_id, user.id, late_seat), user)
+
+
+def _rematch(services: Services, table_id: str, user: User, body: Body) -> Body:
+    return _outcome(services.tables.rematch(table_id, user.id), user)
+
+
+def _chat(services: Services, table_id: str, user: User, body: Body) -> Body:
+    services.limits.check(limits.CHAT, user.id)
+    text, line_id = required(body, "text", str), optional(body, "id", str)
+    return {"id": services.tables.say(table_id, user.id, text, line_id).id}
+
+
+def _outcome(table: Table, user: User) -> Body:
+    return {
+        "table": table.id,
+        "version": table.version,
+        "status": table.status,
+        "seat": table.seat_of(user.id),
+    }
+
+
+COMMANDS: dict[str, Callable[[Services, str, User, Body], Body]] = {
+    "act": _act,
+    "undo": _undo,
+    "join": _join,
+    "bots": _add_bot,
+    "start": _start,
+    "leave": _leave,
+    "resign": _resign,
+    "abandon": _abandon,
+    "replace": _replace,
+    "rematch": _rematch,
+    "chat": _chat,
+}
+_TIMERS = {name: metrics.COMMAND_SECONDS.labels(name) for name in COMMANDS}

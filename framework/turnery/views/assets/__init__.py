@@ -1,0 +1,1 @@
+"""A game's stylesheet, sprites and other files."""

@@ -1,0 +1,1 @@
+"""Draws a viewer's page from their view."""

@@ -1,0 +1,78 @@
+"""Status texts and log lines as HTML."""
+
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from typing import Any
+
+from markupsafe import escape
+
+from turnery.engine.text import (
+    PLACEHOLDER,
+    YOU,
+    Message,
+    Text,
+    format_message,
+    to_message,
+    translated,
+)
+from turnery.views.i18n.translations import Translator
+
+Drawers = Mapping[str, Callable[[Any], str]]
+"""By argument name, the template's macro that draws it."""
+
+
+def name_html(seat: int, name: str) -> str:
+    return f"<b class=seat-{seat}>{escape(name)}</b>"
+
+
+def as_text(value: Any, translator: Translator) -> Any:
+    """A lazy text in the reader's language; anything else as it is."""
+    return format_message(to_message(value), translator) if isinstance(value, Text) else value
+
+
+@lru_cache(maxsize=4096)
+def _pieces(sentence: str) -> list[str]:
+    """Escaped text and placeholder names, by turns."""
+    return PLACEHOLDER.split(sentence.replace("&", "&amp;").replace("<", "&lt;"))
+
+
+def _is_worded(value: Any) -> bool:
+    """Texts and players are never drawn as pieces: "a card" may stand in for a hidden one."""
+    return isinstance(value, dict) and ("$text" in value or "$player" in value)
+
+
+class MessageWriter:
+    """Words messages for one reader at one table."""
+
+    def __init__(self, translator: Translator, names: Mapping[int, str]) -> None:
+        self._translator = translator
+        self._names = {seat: name_html(seat, name) for seat, name in names.items()}
+
+    def html(
+        self, message: Message, drawers: Drawers, args: Mapping[str, Any] | None = None
+    ) -> str:
+        values = {**(args or {}), **message.get("args", {})}
+        pieces = _pieces(translated(message, self._translator)).copy()
+        for index in range(1, len(pieces), 2):
+            name = pieces[index]
+            if name not in values:
+                pieces[index] = f"{{{name}}}"
+            elif name in drawers and not _is_worded(values[name]):
+                pieces[index] = drawers[name](values[name]).strip()
+            else:
+                pieces[index] = self._word(values[name], drawers)
+        return "".join(pieces)
+
+    def _word(self, value: Any, drawers: Drawers) -> str:
+        if isinstance(value, list):
+            return ", ".join(self._word(item, drawers) for item in value)
+        if isinstance(value, dict):
+            if value.get("you") and "$player" in value:
+                return name_html(value["$player"], self._translator.gettext(YOU.msgid))
+            if "$player" in value:
+                return self._names[value["$player"]]
+            if "$text" in value:
+                return self.html(value, drawers)
+            if "face" in value:
+                return self._word(value["face"], drawers)
+        return "?" if value is None else str(escape(value))

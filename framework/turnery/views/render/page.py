@@ -1,0 +1,82 @@
+"""The table's own markup, around a game's board. It needs neither Flask nor the site's frame."""
+
+import json
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from turnery.engine.match import Match
+from turnery.engine.notify import Notification
+from turnery.paths import TEMPLATES
+from turnery.views.assets.files import game_assets
+from turnery.views.i18n.translations import install, translator
+from turnery.views.render.screen import Screen
+
+STYLESHEETS = ("css/table.css", "css/table-pieces.css")
+"""What the markup needs from static/, after css/site.css."""
+
+_SAFARI = re.compile(r"^(?!.*(?:Chrome|Chromium|Android)).*\bSafari/")
+
+
+@cache
+def _environment(language: str) -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(TEMPLATES / "table"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    install(environment, lambda: translator(language))
+    return environment
+
+
+def render_fragment(name: str, language: str, **variables: Any) -> Markup:
+    """One of the templates in templates/table/ that use nothing of the site."""
+    return Markup(_environment(language).get_template(name).render(variables))
+
+
+def render_table(
+    screen: Screen,
+    match: Match,
+    log: Iterable[Notification],
+    asset_url: Callable[[str], str],
+    aside: str = "",
+    tools: str = "",
+) -> Markup:
+    """The status bar, board, panels and log. `asset_url` gives the address of a game's file.
+
+    `tools` goes below the panels and `aside` below the log.
+    """
+    viewer, scene = screen.viewer, screen.scene(match, log)
+    script = game_assets(viewer.module).script
+    return render_fragment(
+        "surface.html",
+        viewer.language,
+        viewer=viewer,
+        game=viewer.module.name,
+        script=asset_url(script) if script else None,
+        assets=screen.assets,
+        active=match.active,
+        progression=json.loads(scene.facts[0])[1],
+        parts=[Markup(part) for part in scene.parts],
+        lines=[Markup(line) for line in scene.lines],
+        aside=aside,
+        tools=tools,
+    )
+
+
+def root_classes(screen: Screen, user_agent: str) -> str:
+    """The classes of `<html>` that games' stylesheets rely on."""
+    viewer = screen.viewer
+    classes = ["spectatorMode"] if viewer.seat is None else []
+    if _SAFARI.match(user_agent):
+        classes.append("dj_safari")
+    for preference in viewer.module.preferences:
+        if value := preference.find(viewer.prefs[preference.id]):
+            classes += value.css_pref.split()
+    return " ".join(classes)

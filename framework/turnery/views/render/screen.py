@@ -1,0 +1,168 @@
+"""What one viewer's browser is sent: the whole page once, then only what changes.
+
+The page is a list of texts: two of facts, as JSON, then the status, the board, and each player's
+score and panel. An update patches each of them. static/js/table/updates.js reads the updates.
+"""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from markupsafe import escape
+
+from turnery.engine.match import Match, Step
+from turnery.engine.notify import Notification, visible
+from turnery.engine.text import _, format_message
+from turnery.views.assets.files import game_assets
+from turnery.views.render.board import Viewer
+from turnery.views.render.environment import ViewError
+from turnery.views.render.messages import MessageWriter, as_text
+from turnery.views.render.patch import make_patch
+
+if TYPE_CHECKING:
+    from turnery.modules import GameModule
+
+logger = logging.getLogger(__name__)
+
+_BROKEN = _("This game's board cannot be drawn. The fault has been recorded.")
+
+
+@dataclass(slots=True)
+class Scene:
+    """The table at one moment."""
+
+    facts: list[str]
+    parts: list[str]
+    """The status, the board, and then a score and a panel for each seat."""
+    lines: list[str]
+    """The log's new lines."""
+    for_script: dict[str, Any]
+
+
+class Screen:
+    """One per table, seat, language and preferences. All who share it get the same updates."""
+
+    def __init__(
+        self,
+        module: GameModule,
+        seat: int | None,
+        language: str,
+        prefs: Mapping[int, int],
+        names: Mapping[int, str],
+        *,
+        strict: bool = False,
+    ) -> None:
+        self.viewer = Viewer(module, seat, language, prefs, names)
+        self.version = 0
+        self.fault: ViewError | None = None
+        """Why the last drawing failed. With `strict` it is raised instead."""
+        self._strict = strict
+        self._writer = MessageWriter(self.viewer.translator, self.viewer.names)
+        assets = game_assets(module)
+        self.assets = f"{assets.stylesheet or ''} {assets.script or ''}"
+        """Changes with the game's files, so that an open page can tell that it has old ones."""
+        self._has_script = assets.script is not None
+        self._page: list[str] = []
+        self._actions: dict[str, Any] = {}
+
+    def full(self, match: Match, log: Iterable[Notification]) -> dict[str, Any]:
+        """Everything that a page needs. `log` is already filtered for this seat."""
+        scene = self.scene(match, log, is_first=True)
+        self.version, self._page = match.version, scene.facts + scene.parts
+        update = {"full": True, "page": self._page, "lines": scene.lines, **scene.for_script}
+        self._add_offers(update, match)
+        return update | {"actions": dict(self._actions), "assets": self.assets}
+
+    def advance(self, match: Match, step: Step) -> dict[str, Any]:
+        """What `step`, which `match` has just taken, changes on the page."""
+        follows = step.version == self.version + 1 and bool(self._page)
+        pauses, told = [], 0
+        for frame in step.frames if follows else ():
+            paused = Match.load(match.rules, match.setup, frame["state"], step.version)
+            pause = self._change(paused, step.notifications[told : frame["after"]], follows)
+            pauses.append(pause | {"seconds": frame["seconds"]})
+            told = frame["after"]
+        update = self._change(match, step.notifications[told:], follows)
+        if pauses:
+            update["pauses"] = pauses
+        self._add_offers(update, match)
+        self.version = step.version
+        return update
+
+    def _change(self, match: Match, sent: list[Notification], follows: bool) -> dict[str, Any]:
+        news = visible(sent, self.viewer.seat)
+        scene = self.scene(match, news)
+        page, change = scene.facts + scene.parts, scene.for_script
+        change |= {"patch": [*map(make_patch, self._page, page)]} if follows else {"page": page}
+        self._page = page
+        if scene.lines:
+            change["lines"] = scene.lines
+        if self._has_script and news:
+            change["events"] = [[each["type"], each["args"]] for each in news]
+        return change
+
+    def scene(self, match: Match, log: Iterable[Notification], is_first: bool = False) -> Scene:
+        """Draw the table. This leaves no trace on what later updates are compared with."""
+        self.fault = None
+        try:
+            return self._draw(match, log, is_first)
+        except Exception as error:
+            self.fault = ViewError.of(error, self.viewer.module.folder)
+            if self._strict:
+                raise self.fault from error
+            logger.error("cannot draw %s: %s", self.viewer.module.name, self.fault)
+        notice = escape(as_text(_BROKEN, self.viewer.translator))
+        board = f'<p class="t-broken">{notice}</p>'
+        facts = _facts(match, self.viewer.seat, {"players": [], "progression": 0})
+        return Scene(facts, ["", board, *["", ""] * match.setup.players], [], {})
+
+    def _draw(self, match: Match, log: Iterable[Notification], is_first: bool) -> Scene:
+        viewer, write = self.viewer, self._writer.html
+        board = viewer.draw(match)
+        drawers = board.drawers
+        description = match.description(viewer.seat)
+        lines = [write(each["message"], drawers, each["args"]) for each in log if each["message"]]
+        # A pause has no description, so it tells what has just happened.
+        status = write(description, drawers) if description else "".join(lines[-1:])
+        parts = [status, board.html]
+        for score, panel in zip(board.scores, board.panels, strict=True):
+            parts += score, panel
+        for_script: dict[str, Any] = {"view": board.view} if self._has_script else {}
+        if self._has_script and is_first:
+            for_script |= {"templates": board.script_templates(), "prefs": viewer.prefs}
+        board.defined.clear()  # macros refer back to it, and collecting such cycles is costly
+        return Scene(_facts(match, viewer.seat, board.view), parts, lines, for_script)
+
+    def _add_offers(self, update: dict[str, Any], match: Match) -> None:
+        """Each legal move as a row of values, and each action's settings when they are new."""
+        actions = match.actions(self.viewer.seat)
+        if not actions:
+            return
+        offers = update["offers"] = {name: [] for name in actions}
+        for offer in match.offers(self.viewer.seat):
+            offers[offer["action"]].append(list(offer["args"].values()))
+        for name, action in actions.items():
+            if action["label"]:
+                action["label"] = format_message(action["label"], self.viewer.translator)
+            if takes_players := action.pop("players"):
+                action["names"] = dict.fromkeys(takes_players, self.viewer.names)
+            for param, labels in action.pop("value_labels").items():
+                action.setdefault("names", {})[param] = {
+                    value: format_message(label, self.viewer.translator)
+                    for value, label in labels.items()
+                }
+            if self._actions.get(name) != action:
+                self._actions[name] = update.setdefault("actions", {})[name] = action
+
+
+def _facts(match: Match, seat: int | None, view: dict[str, Any]) -> list[str]:
+    """What changes at every move, and what seldom does. JSON, made by hand for speed."""
+    left = [player["seat"] for player in view["players"] if player["zombie"]]
+    out = [player["seat"] for player in view["players"] if player["eliminated"]]
+    return [
+        f"[{list(match.active)},{view['progression']},{match.can_undo(seat):d}]",
+        f'["{match.state_name(seat)}",{left},{out}]',
+    ]

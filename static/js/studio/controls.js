@@ -1,19 +1,19 @@
-// The studio's buttons, forms, slider and keys. Each sends an order; what it changes comes as a snapshot.
+// The studio's buttons, forms, slider and keys. Each sends a command; what it changes comes as a snapshot.
 
-import { sendOrder } from "./orders.js";
+import { sendCommand } from "./commands.js";
 import { showToast } from "./toast.js";
 
 const KEYS = { ArrowLeft: ["step", { by: -1 }], ArrowRight: ["step", { by: 1 }], r: ["play", { moves: 1 }] };
 
-let lastOrder = Promise.resolve();
+let lastCommand = Promise.resolve();
 let underWay = 0;
 let wantedStep = null;
 
-/** Orders go one at a time, so that they are carried out as they were given. */
+/** Commands go one at a time, so that they are carried out as they were given. */
 async function give(name, body) {
   showToast("");
   document.body.ariaBusy = Boolean(++underWay);
-  const { error } = await (lastOrder = lastOrder.then(() => sendOrder(name, body)));
+  const { error } = await (lastCommand = lastCommand.then(() => sendCommand(name, body)));
   document.body.ariaBusy = Boolean(--underWay);
   // The page itself shows a fault in the game, with its line.
   if (error && error.code !== "fault") showToast(error.message, { isError: true });
@@ -69,9 +69,9 @@ export function enableControls(root) {
   root.addEventListener("beforetoggle", reset, { capture: true });
   addEventListener("blur", () => document.activeElement.matches("iframe") && closeMenu());
   addEventListener("keydown", (event) => {
-    const order = KEYS[event.key];
-    if (!order || event.altKey || event.ctrlKey || event.metaKey || event.target.closest("input, select, pre")) return;
+    const command = KEYS[event.key];
+    if (!command || event.altKey || event.ctrlKey || event.metaKey || event.target.closest("input, select, pre")) return;
     event.preventDefault();
-    if (!event.repeat || !underWay) give(...order);
+    if (!event.repeat || !underWay) give(...command);
   });
 }

@@ -2,7 +2,7 @@
 
 import { element, setAttribute } from "../table/dom.js";
 import { Table } from "../table/table.js";
-import { sendOrder } from "./orders.js";
+import { sendCommand } from "./commands.js";
 
 const page = document.documentElement;
 const root = document.querySelector(".t-table");
@@ -11,7 +11,7 @@ const tellStudio = (message) => parent.postMessage({ seat, ...message }, locatio
 let loads;
 
 const table = new Table(root, {
-  send: (name, body) => sendOrder(name, { ...body, seat }),
+  send: (name, body) => sendCommand(name, { ...body, seat }),
   resync: () => tellStudio({ resync: true }),
   async result() {
     const response = await fetch(`/seats/${seat}/result`);

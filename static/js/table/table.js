@@ -1,6 +1,6 @@
 // One viewer's table: plays the server's updates in order and sends the player's moves.
 //
-// It works on the markup of templates/table/surface.html, through a transport with:
+// It works on the markup of templates/table/table_dom.html, through a transport with:
 //   send(name, body)  "act" or "undo"; resolves to {version} or {error}, rejects if it may be lost
 //   resync()          asks for a full update
 //   result()          resolves to the end screen's HTML
@@ -12,7 +12,7 @@ import { parse, readJson, requestId, sleep } from "./dom.js";
 import { Hooks } from "./hooks.js";
 import { Input } from "./input.js";
 import { keepingFocus } from "./keyboard.js";
-import { Surface } from "./surface.js";
+import { TableDom } from "./table_dom.js";
 import { Updates } from "./updates.js";
 import { ask, Widgets } from "./widgets.js";
 
@@ -27,7 +27,7 @@ export class Table {
   #root;
   #transport;
   #words;
-  #surface;
+  #dom;
   #widgets;
   #input;
   #hooks;
@@ -44,7 +44,7 @@ export class Table {
     this.#root = root;
     this.#transport = transport;
     this.#words = readJson(root, ".t-words");
-    this.#surface = new Surface(root);
+    this.#dom = new TableDom(root);
     this.#widgets = new Widgets(root);
     this.#input = new Input(root, this.#words, (move) => this.#act(move));
     this.#hooks = new Hooks(root, {
@@ -59,7 +59,7 @@ export class Table {
     });
     this.#find(".t-refusal button").addEventListener("click", () => this.tell(null));
     this.#widgets.fit();
-    this.#surface.giveRoles();
+    this.#dom.giveRoles();
   }
 
   receive(update) {
@@ -114,24 +114,24 @@ export class Table {
   async #showScene(scene) {
     const isFirst = this.#shown.version === 0;
     const hurry = isFirst || document.hidden || this.#queue.length > LONGEST_QUEUE;
-    const statusBefore = this.#surface.status;
+    const statusBefore = this.#dom.status;
     if (!isFirst) await this.#hooks.notify(scene.events);
 
     let facts, news;
     const change = () =>
       keepingFocus(() => {
-        facts = this.#surface.draw(scene.page);
-        news = this.#surface.write(scene.lines, scene.replacesLog);
+        facts = this.#dom.draw(scene.page);
+        news = this.#dom.write(scene.lines, scene.replacesLog);
         this.#root.classList.toggle("is-my-turn", scene.actions.length > 0);
         this.#hooks.update(scene);
         this.#input.update(scene.actions, scene.prompt);
-        this.#surface.giveRoles();
+        this.#dom.giveRoles();
         this.#widgets.update();
       });
     const arrival = hurry ? change() : animate(this.#root, change);
-    const { status } = this.#surface;
+    const { status } = this.#dom;
     if (status !== statusBefore && !news.includes(status)) news.push(status);
-    if (!isFirst) this.#surface.announce(news);
+    if (!isFirst) this.#dom.announce(news);
     if (scene.version !== undefined) this.#arrive(scene, facts);
     await arrival;
     if (!hurry) await sleep(scene.seconds * 1000);
@@ -162,7 +162,7 @@ export class Table {
     ending.append(parse(html));
     this.#find(".t-frame").after(...ending.querySelectorAll(".t-statistics"));
     ending.scrollIntoView({ block: "nearest" });
-    this.#surface.announce([ending.querySelector("h2").textContent]);
+    this.#dom.announce([ending.querySelector("h2").textContent]);
   }
 
   #phase() {

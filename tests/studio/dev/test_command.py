@@ -14,7 +14,7 @@ from support.clients import wait_until
 from support.server import Server
 from support.studios import Studio, edit
 from turnery.cli import main
-from turnery.studio.dev.commands import ORDERS
+from turnery.studio.dev.commands import COMMANDS
 from turnery.testing import Table
 
 
@@ -96,7 +96,7 @@ def test_the_site_offers_none_of_it_but_its_exports_open_here(game, desk, tmp_pa
         table = server.table("kites")
         picture = table.play(4)
         player = {"Authorization": f"Bearer {table.players[0].token}"}
-        for name in ORDERS:
+        for name in COMMANDS:
             answer = requests.post(
                 f"{server.url}/orders/{name}", json={}, headers=player, timeout=60
             )

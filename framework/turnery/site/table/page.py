@@ -141,7 +141,7 @@ def _render(template: str, table: Table, seat: int | None, match: Match) -> str:
     screen, log = _screen(table, seat), _log(table, seat, match)
     module = screen.viewer.module
 
-    def surface(**parts: str) -> Markup:
+    def table_dom(**parts: str) -> Markup:
         with watchdog((table.id, "screen")):
             return render_table(screen, match, log, partial(game_asset_url, module), **parts)
 
@@ -153,7 +153,7 @@ def _render(template: str, table: Table, seat: int | None, match: Match) -> str:
         own_seat=_own_seat(table),
         version=match.version,
         viewer=screen.viewer,
-        surface=surface,
+        table_dom=table_dom,
         root_classes=root_classes(screen, request.user_agent.string),
         stylesheets=STYLESHEETS,
         game_stylesheet=game_assets(module).stylesheet,

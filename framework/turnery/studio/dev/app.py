@@ -8,7 +8,7 @@ from flask import Flask, Response, abort, request
 
 from turnery.engine.errors import GameFault
 from turnery.paths import STATIC
-from turnery.studio.dev.commands import ORDERS, carry_out
+from turnery.studio.dev.commands import COMMANDS, carry_out
 from turnery.studio.dev.errors import StudioError
 from turnery.studio.dev.pages import Pages
 from turnery.studio.dev.workbench import Workbench
@@ -62,8 +62,8 @@ def create_app(bench: Workbench, run: Runner) -> Flask:
             return "", 204
         return _json(run(lambda: pages.snapshot(known, user_agent)))
 
-    @app.post(f"/orders/<any({', '.join(ORDERS)}):name>")
-    def order(name: str) -> Any:
+    @app.post(f"/orders/<any({', '.join(COMMANDS)}):name>")
+    def command(name: str) -> Any:
         body = request.get_json()
         if not isinstance(body, dict):
             abort(400, "The body must be a JSON object.")

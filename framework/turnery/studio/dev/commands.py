@@ -1,4 +1,4 @@
-"""What the page may ask of the workbench. Each order is a function of it and a JSON object."""
+"""What the page may ask of the workbench. Each command is a function of it and a JSON object."""
 
 import json
 import secrets
@@ -110,7 +110,7 @@ def _display(bench: Workbench, body: Body) -> None:
     bench.language, bench.theme, bench.prefs = language, theme, _choices(body)
 
 
-ORDERS: dict[str, tuple[Callable[[Workbench, Body], None], str]] = {
+COMMANDS: dict[str, tuple[Callable[[Workbench, Body], None], str]] = {
     "act": (_act, "The move failed, so it was not made"),
     "undo": (_undo, "The move could not be taken back"),
     "leave": (_leave, "The stand-in's move failed"),
@@ -129,10 +129,10 @@ ORDERS: dict[str, tuple[Callable[[Workbench, Body], None], str]] = {
 
 def carry_out(bench: Workbench, name: str, body: Body) -> Body:
     """Answers as the site's sockets do: with the table's version, or with an error."""
-    order, failure = ORDERS[name]
+    command, failure = COMMANDS[name]
     try:
         with bench.changing(failure):
-            order(bench, body)
+            command(bench, body)
     except Refusal as refusal:
         reason = format_message(refusal.message, translator(bench.language, bench.folder))
         return {"error": {"code": refusal.code, "message": reason}}

@@ -55,7 +55,7 @@ def render_table(
     viewer, scene = screen.viewer, screen.scene(match, log)
     script = game_assets(viewer.module).script
     return render_fragment(
-        "surface.html",
+        "table_dom.html",
         viewer.language,
         viewer=viewer,
         game=viewer.module.name,

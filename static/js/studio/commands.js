@@ -1,7 +1,7 @@
 // Asks the studio's server to do something.
 
 /** Resolves to {version} or {error: {code, message}}; it never rejects, so nothing is sent twice. */
-export async function sendOrder(name, body) {
+export async function sendCommand(name, body) {
   try {
     const response = await fetch(`/orders/${name}`, {
       method: "POST",

@@ -5,7 +5,7 @@ import { adopt, morph } from "./morph.js";
 
 const MOST_LOG_LINES = 300;
 
-export class Surface {
+export class TableDom {
   #root;
   #slots;
   #parts = [];

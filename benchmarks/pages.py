@@ -46,9 +46,9 @@ def _site_in(data: Path) -> Iterator[Services]:
 
 
 def _start_table(site: Services, host: int, other: int) -> str:
-    table_id = site.tables.create(host, "reversi", 2).id
-    site.tables.join(table_id, other)
-    return site.tables.start(table_id, host).id
+    table_id = site.tables.lobby.create(host, "reversi", 2).id
+    site.tables.lobby.join(table_id, other)
+    return site.tables.lobby.start(table_id, host).id
 
 
 def _make_history(data: Path, finished: int) -> None:
@@ -60,9 +60,9 @@ def _make_history(data: Path, finished: int) -> None:
         for number in range(finished):
             host, other = chance.sample(others, 2)
             pair = (_REGULAR if number % 10 == 0 else host, other)
-            site.tables.resign(_start_table(site, *pair), chance.choice(pair))
+            site.tables.departures.resign(_start_table(site, *pair), chance.choice(pair))
         for _ in range(20):
-            site.tables.create(chance.choice(others), "reversi", 2)
+            site.tables.lobby.create(chance.choice(others), "reversi", 2)
             _start_table(site, *chance.sample(others, 2))
 
 

@@ -39,14 +39,14 @@ def test_a_guest_who_registers_keeps_their_tables(site):
     guest.do("/register", name=name, password=PASSWORD)
     assert (guest.user.id, guest.user.is_guest) == (before.id, False)
     assert table in signed_in_elsewhere(guest).get("/").text
-    assert site.tables.get(table).seats[0].name == name
+    assert site.tables.cache.get(table).seats[0].name == name
 
 
 def test_a_guest_can_be_renamed_and_a_member_cannot(site):
     guest = site.guest("Before")
     table = guest.create()
     guest.do("/account/name", name="After")
-    assert site.tables.get(table).seats[0].name == "After"
+    assert site.tables.cache.get(table).seats[0].name == "After"
     assert site.member().submit("/account/name", name="After").status_code == 403
 
 
@@ -122,7 +122,7 @@ def test_a_token_is_shown_once_and_plays_until_revoked(site):
     token, order = make_token(member), {"game": "lanterns", "players": 2}
     assert token not in member.get("/account").text
     table = program.post("/api/tables", json=order, headers=bearer(token)).json["table"]
-    assert site.tables.get(table).host == member.user.id
+    assert site.tables.cache.get(table).host == member.user.id
 
     [made] = site.services.accounts.store.api_tokens(member.user.id)
     site.member().do(f"/account/tokens/{made.id}/revoke")
@@ -143,13 +143,13 @@ def test_deleting_an_account_leaves_the_others_their_games(site):
     user = leaver.user
     finished, running = site.playing(stayer, leaver), site.playing(stayer, leaver)
     site.act(finished, stayer, "finish")
-    result = site.tables.get(finished).result
+    result = site.tables.cache.get(finished).result
     assert leaver.submit("/account/delete", password="a guess").status_code == 400
 
     leaver.do("/account/delete", password=PASSWORD)
     assert leaver.user is None
-    assert site.tables.get(finished).result == result
-    table = site.tables.get(running)
+    assert site.tables.cache.get(finished).result == result
+    table = site.tables.cache.get(running)
     assert (table.status, table.seats[1].left) == ("playing", True)
     for path in ("/", f"/api/tables/{finished}", f"/api/tables/{running}"):
         assert user.name not in stayer.get(path).text

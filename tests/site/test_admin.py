@@ -170,7 +170,7 @@ def test_an_admin_finds_exports_and_ends_a_private_table(site, admin):
     assert "Secretive" not in export.text
     assert export.headers["Content-Disposition"].startswith("attachment")
     admin.do(f"/admin/tables/{table}/end")
-    assert site.tables.get(table).status == "abandoned"
+    assert site.tables.cache.get(table).status == "abandoned"
 
 
 def test_a_ban_shuts_a_user_out_until_it_is_lifted(site, admin):
@@ -180,7 +180,7 @@ def test_a_ban_shuts_a_user_out_until_it_is_lifted(site, admin):
     assert user.name not in admin.read("/admin/users?q=%25")
     admin.do(f"/admin/users/{user.id}/ban")
     assert pest.user is None
-    assert site.tables.get(table).seats[1].left
+    assert site.tables.cache.get(table).seats[1].left
     assert "banned" in text_of(pest.submit("/login", name=user.name, password=PASSWORD))
     admin.do(f"/admin/users/{user.id}/unban")
     assert pest.user is None

@@ -26,20 +26,20 @@ def test_a_stranger_creates_a_table_and_another_joins_by_its_link(site):
     assert "Everyone is seated" in host.read(f"/tables/{table}/seats")
     assert friend.submit(f"/tables/{table}/start").status_code == 403
     host.do(f"/tables/{table}/start")
-    assert [seat.name for seat in site.tables.get(table).seats] == ["Ann", "Bob"]
+    assert [seat.name for seat in site.tables.cache.get(table).seats] == ["Ann", "Bob"]
     assert friend.get(f"/tables/{table}/seats").status_code == 205
 
 
 def test_a_first_time_visitor_plays_bots_with_one_request(site):
     visitor = site.visitor()
-    table = site.tables.get(visitor.do("/games/lanterns/bots").rpartition("/")[2])
+    table = site.tables.cache.get(visitor.do("/games/lanterns/bots").rpartition("/")[2])
     assert table.status == "playing"
     assert [seat.user for seat in table.seats] == [visitor.user.id, None]
     assert table.speed.allowance is None
 
 
 def test_a_solo_table_starts_at_once(site):
-    assert site.tables.get(site.guest().create(players=1)).status == "playing"
+    assert site.tables.cache.get(site.guest().create(players=1)).status == "playing"
 
 
 def test_my_tables_put_my_turn_first_and_follow_the_game(site):
@@ -94,7 +94,7 @@ def test_a_hidden_option_shows_its_message_and_takes_its_default(site):
     assert "Only the harbour has a tide." in hidden.text
     assert '<select id="option-102"' not in hidden.text
     assert '<select id="option-102"' in shown.text
-    assert site.tables.get(site.guest().create({"option-102": 2})).options[102] == 1
+    assert site.tables.cache.get(site.guest().create({"option-102": 2})).options[102] == 1
 
 
 def test_a_start_condition_is_explained_and_enforced(site):
@@ -104,7 +104,7 @@ def test_a_start_condition_is_explained_and_enforced(site):
     response = guest.submit("/games/lanterns", {"option-100": 2})
     assert response.status_code == 400
     assert "A gale needs three players." in response.text
-    assert site.tables.my_tables(guest.user.id) == []
+    assert site.tables.lists.my_tables(guest.user.id) == []
 
 
 @pytest.mark.parametrize("fields", [{"players": 5}, {"option-100": 7}, {"option-200": 77}])
@@ -133,9 +133,9 @@ def test_the_host_seats_and_removes_bots(site):
     assert "Seat a bot" not in friend.read(f"/tables/{table}/seats")
     assert friend.submit(f"/tables/{table}/bots").status_code == 403
     host.do(f"/tables/{table}/bots")
-    assert site.tables.get(table).is_full
+    assert site.tables.cache.get(table).is_full
     host.do(f"/tables/{table}/bots/remove", seat=3)
-    assert not site.tables.get(table).is_full
+    assert not site.tables.cache.get(table).is_full
 
 
 def test_a_refused_click_leads_back_with_the_reason(site):
@@ -165,7 +165,7 @@ def test_a_late_click_on_leave_does_not_give_up_the_game(site):
     host, friend = site.guest(), site.guest()
     table = site.playing(host, friend)
     assert "already started" in text_of(friend.submit(f"/tables/{table}/stand-up"))
-    assert not site.tables.get(table).seats[1].left
+    assert not site.tables.cache.get(table).seats[1].left
 
 
 def test_a_rematch_brings_both_to_one_new_table(site):
@@ -176,5 +176,5 @@ def test_a_rematch_brings_both_to_one_new_table(site):
     address = ann.do(f"/tables/{table}/rematch")
     assert "Waiting for 1 more player" in ann.read(address)
     assert bob.do(f"/tables/{table}/rematch") == address
-    rematch = site.tables.get(address.rpartition("/")[2])
+    rematch = site.tables.cache.get(address.rpartition("/")[2])
     assert (rematch.status, [seat.name for seat in rematch.seats]) == ("playing", ["Bob", "Ann"])

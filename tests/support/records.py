@@ -71,12 +71,12 @@ def member(site, name="Member", role="player"):
 
 def seat(service, game, users, bots=0, options=None, **flags):
     """The id of a running table."""
-    table = service.create(users[0], game, len(users) + bots, options, **flags).id
+    table = service.lobby.create(users[0], game, len(users) + bots, options, **flags).id
     for user in users[1:]:
-        service.join(table, user)
+        service.lobby.join(table, user)
     for _ in range(bots):
-        service.add_bot(table, users[0])
-    service.start(table, users[0])
+        service.lobby.add_bot(table, users[0])
+    service.lobby.start(table, users[0])
     return table
 
 
@@ -84,7 +84,7 @@ def play(site, game, bids, **details):
     """The id of a table at which each visitor has made their bid."""
     table = seat(site.tables, game, [visitor.user.id for visitor in bids], **details)
     for visitor, amount in bids.items():
-        site.tables.act(table, visitor.user.id, "bid", {"amount": amount})
+        site.tables.play.act(table, visitor.user.id, "bid", {"amount": amount})
     return table
 
 

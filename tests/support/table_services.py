@@ -34,11 +34,11 @@ class Club:
         for name in ("Ann", "Bob", "Cy", "Dee", "Eve"):
             accounts.add_user(name)
 
-    def worker(self, redis=None, limits=False, url=None):
+    def worker(self, redis=None, limits=False, url=None, **more):
         """Without `redis`, it hears nothing from the others: every message is lost."""
         database = Database(url or self.database.engine.url.render_as_string(hide_password=False))
         bus, catalog = open_bus(redis, database), Catalog([self.games])
-        service = TableService(database, catalog, bus, limits)
+        service = TableService(database, catalog, bus, limits, **more)
         service.database, service.bus, service.catalog = database, bus, catalog
         self._closers += [service.close, bus.close, database.close]
         return service
@@ -73,22 +73,22 @@ def service(club):
 
 def started(service, game="race", users=(ANN, BOB), bots=0, options=None, **flags):
     """The id of a running table, with the users in their order and then the bots."""
-    table_id = service.create(users[0], game, len(users) + bots, options, **flags).id
+    table_id = service.lobby.create(users[0], game, len(users) + bots, options, **flags).id
     for user in users[1:]:
-        service.join(table_id, user)
+        service.lobby.join(table_id, user)
     for _ in range(bots):
-        service.add_bot(table_id, users[0])
-    service.start(table_id, users[0])
+        service.lobby.add_bot(table_id, users[0])
+    service.lobby.start(table_id, users[0])
     return table_id
 
 
 def advance(service, table_id, user, by=1, **more):
-    return service.act(table_id, user, "advance", {"by": by}, **more)
+    return service.play.act(table_id, user, "advance", {"by": by}, **more)
 
 
 def finish(service, table_id):
     """Play a race between humans to its end, which the first to move wins."""
-    while (table := service.get(table_id)).active:
+    while (table := service.cache.get(table_id)).active:
         advance(service, table_id, table.seats[table.active[0] - 1].user, 2)
     return table
 

@@ -11,15 +11,15 @@ SOUND, CRASHES, HANGS, CHEATS = range(4)
 
 def vote_to_the_end(service, table_id):
     for _round in range(3):
-        until(lambda: 1 in service.get(table_id).active)
-        service.act(table_id, ANN, "vote", {"points": 1})
-    return until(lambda: service.get(table_id).result)
+        until(lambda: 1 in service.cache.get(table_id).active)
+        service.play.act(table_id, ANN, "vote", {"points": 1})
+    return until(lambda: service.cache.get(table_id).result)
 
 
 def test_a_games_own_bot_plays_its_seats(service):
     result = vote_to_the_end(service, started(service, "ballot", users=(ANN,), bots=3))
     assert [line["score"] for line in result] == [3, 21, 21, 21]
-    assert service.failures() == []
+    assert service.failures.newest() == []
 
 
 def test_a_reloaded_bot_replaces_the_old_one(club, service):
@@ -33,8 +33,8 @@ def test_a_reloaded_bot_replaces_the_old_one(club, service):
 def test_a_failing_bot_is_recorded_and_plays_at_random(service, monkeypatch, manner, trace):
     monkeypatch.setattr(bots, "THINKING_SECONDS", 0.3 if manner == HANGS else 30)
     table_id = started(service, "ballot", users=(ANN,), bots=1, options={MANNER: manner})
-    until(lambda: service.get(table_id).active == (1,))
-    assert trace in service.failures()[0].traceback
+    until(lambda: service.cache.get(table_id).active == (1,))
+    assert trace in service.failures.newest()[0].traceback
 
 
 def test_a_bots_illegal_choice_gives_way_to_a_legal_one(service):
@@ -46,17 +46,17 @@ def test_a_thinking_bot_holds_up_nobody_and_its_move_survives_a_restart(club, se
     monkeypatch.setattr(bots, "THINKING_SECONDS", 600)
     table_id = started(service, "ballot", users=(ANN,), bots=1, options={MANNER: HANGS})
     assert advance(service, started(service), ANN) == 2
-    assert service.act(table_id, ANN, "vote", {"points": 1}) == 2
+    assert service.play.act(table_id, ANN, "vote", {"points": 1}) == 2
     service.close()
 
     club.edit_game("ballot/bot.py", "manner == 2", "False")
     restarted = [club.worker(), club.worker()]
     for worker in restarted:
         worker.open()
-    until(lambda: restarted[0].get(table_id).version == 4)
+    until(lambda: restarted[0].cache.get(table_id).version == 4)
     for worker in restarted:
         worker.close()
-    table = restarted[0].get(table_id)
+    table = restarted[0].cache.get(table_id)
     assert (table.version, table.active, scores(table)) == (4, (1,), [1, 14])
 
 
@@ -64,17 +64,17 @@ def test_a_bot_tries_other_moves_when_one_crashes(service):
     table_id = started(service, users=(ANN,), bots=1, options=FAR)
     for _turn in range(15):
         advance(service, table_id, ANN)
-        until(lambda: service.get(table_id).active == (1,))
-    assert service.get(table_id).version == 31
+        until(lambda: service.cache.get(table_id).active == (1,))
+    assert service.cache.get(table_id).version == 31
 
 
 def test_a_bot_that_cannot_move_ends_the_table(service):
-    table_id = service.create(ANN, "race", 2, {TROUBLE: 2}).id
-    service.join(table_id, BOB)
-    service.leave(table_id, ANN)
-    service.add_bot(table_id, BOB)
-    service.start(table_id, BOB)
-    until(lambda: service.get(table_id).end_reason == "fault")
+    table_id = service.lobby.create(ANN, "race", 2, {TROUBLE: 2}).id
+    service.lobby.join(table_id, BOB)
+    service.departures.leave(table_id, ANN)
+    service.lobby.add_bot(table_id, BOB)
+    service.lobby.start(table_id, BOB)
+    until(lambda: service.cache.get(table_id).end_reason == "fault")
 
 
 def test_a_game_that_automatic_players_never_finish_is_ended(club, monkeypatch):
@@ -82,6 +82,6 @@ def test_a_game_that_automatic_players_never_finish_is_ended(club, monkeypatch):
     club.edit_game("race/game.py", "self.game.active_next_player()", "pass")
     service = club.worker()
     table_id = started(service, options=FAR)
-    service.leave(table_id, ANN)
-    until(lambda: service.get(table_id).end_reason == "fault")
-    assert "10 moves in a row" in service.failures()[0].traceback
+    service.departures.leave(table_id, ANN)
+    until(lambda: service.cache.get(table_id).end_reason == "fault")
+    assert "10 moves in a row" in service.failures.newest()[0].traceback

@@ -81,27 +81,31 @@ def test_without_clocks_a_player_is_late_after_a_week():
 def test_others_may_replace_a_player_whose_time_is_up(club, service):
     table_id = started(service, users=(ANN, BOB, CY))
     with refused("not_late"):
-        service.replace_late(table_id, BOB, 1)
+        service.departures.replace_late(table_id, BOB, 1)
     later = club.worker_later(400)
-    assert [clock["late"] for clock in later.clocks(later.get(table_id))] == [True, False, False]
+    assert [clock["late"] for clock in later.clocks(later.cache.get(table_id))] == [
+        True,
+        False,
+        False,
+    ]
     for asker, seat in ((ANN, 1), (BOB, 3), (BOB, 9), (BOB, True), (BOB, "1")):
         with refused("not_late"):
-            later.replace_late(table_id, asker, seat)
+            later.departures.replace_late(table_id, asker, seat)
     with refused("spectator"):
-        later.replace_late(table_id, 5, 1)
-    assert later.replace_late(table_id, BOB, 1).seats[0].left
+        later.departures.replace_late(table_id, 5, 1)
+    assert later.departures.replace_late(table_id, BOB, 1).seats[0].left
     with refused("not_late"):
-        later.replace_late(table_id, CY, 1)
-    until(lambda: later.get(table_id).active == (2,))
+        later.departures.replace_late(table_id, CY, 1)
+    until(lambda: later.cache.get(table_id).active == (2,))
 
 
 def test_a_late_player_who_moves_first_keeps_the_seat(club, service):
     table_id = started(service, options={SPEED: 0})
     later, other = club.worker_later(400), club.worker()
-    other.get(table_id)
+    other.cache.get(table_id)
     advance(later, table_id, ANN)
     with refused("not_late"):
-        other.replace_late(table_id, BOB, 1)
+        other.departures.replace_late(table_id, BOB, 1)
 
 
 def test_downtime_is_not_thinking_time(club, service):
@@ -111,9 +115,11 @@ def test_downtime_is_not_thinking_time(club, service):
         conn.execute(site.update().values(beat_at=site.c.beat_at - DAY))
     restarted = club.worker()
     restarted.open()
-    first = restarted.clocks(restarted.get(table_id))[0]
+    first = restarted.clocks(restarted.cache.get(table_id))[0]
     assert first["remaining"] == pytest.approx(300, abs=5)
-    until(lambda: restarted.clocks(restarted.get(table_id))[0]["remaining"] < first["remaining"])
+    until(
+        lambda: restarted.clocks(restarted.cache.get(table_id))[0]["remaining"] < first["remaining"]
+    )
 
 
 def test_several_workers_count_each_second_once(club, service):

@@ -56,7 +56,7 @@ def test_a_backup_of_a_busy_site_restores_and_plays_on(club, service, tmp_path):
     restored = club.worker(url=f"sqlite:///{file}")
     version = advance(restored, table_id, ANN)
     assert version > before
-    assert scores(restored.get(table_id)) == [version - 1]
+    assert scores(restored.cache.get(table_id)) == [version - 1]
 
 
 @on_sqlite
@@ -73,7 +73,7 @@ def test_a_site_moves_to_postgresql_whole(club, service, tmp_path, postgres_url)
     finish(service, started(service))
     running = started(service)
     advance(service, running, ANN, action_id="a")
-    service.say(running, ANN, "déjà vu")
+    service.chat.say(running, ANN, "déjà vu")
     move = ("move-database", "--data", tmp_path, "--database", postgres_url)
     turnery(*move)
 
@@ -81,10 +81,10 @@ def test_a_site_moves_to_postgresql_whole(club, service, tmp_path, postgres_url)
     assert contents(moved.database) == contents(club.database)
     assert advance(moved, running, ANN, action_id="a") == 2
     assert advance(moved, running, BOB) == 3
-    assert moved.say(running, BOB, "hello").id == 2
+    assert moved.chat.say(running, BOB, "hello").id == 2
     assert AccountStore(moved.database).add_user("Flo").id == 6
     assert "already holds a site" in turnery(*move, fails=True)
-    assert moved.get(running).version == 3
+    assert moved.cache.get(running).version == 3
 
 
 @on_sqlite
@@ -116,7 +116,7 @@ def test_preflight_names_the_tables_that_new_code_breaks(club, tmp_path, file, o
 
 def test_an_export_is_a_whole_record_without_names(service, database_url, tmp_path):
     table = finish(service, started(service))
-    service.say(table.id, ANN, "well played")
+    service.chat.say(table.id, ANN, "well played")
     turnery("export", table.id, "--database", database_url, "-o", tmp_path / "game.json")
     text = (tmp_path / "game.json").read_text()
     assert json.loads(text) == service.export(table.id)
@@ -125,7 +125,7 @@ def test_an_export_is_a_whole_record_without_names(service, database_url, tmp_pa
     assert (record.game, record.result) == ("race", table.result)
     assert record.match_at(table.module.rules, table.version).finished
 
-    waiting = service.create(ANN, "race", 2).id
+    waiting = service.lobby.create(ANN, "race", 2).id
     assert "not started" in turnery("export", waiting, "--database", database_url, fails=True)
     assert "no such table" in turnery("export", "x'y", "--database", database_url, fails=True)
 

@@ -35,14 +35,14 @@ def add_copies(database, table_id, numbers):
 def test_lists_and_chores_do_not_read_the_finished_tables(service):
     over = finish(service, started(service)).id
     started(service)
-    service.create(ANN, "race", 2)
+    service.lobby.create(ANN, "race", 2)
 
     def look_around():
-        assert len(service.my_tables(ANN)) == 2
-        assert len(service.open_tables()) == len(service.running_tables()) == 1
-        assert len(service.finished_tables(BOB, viewer=ANN)) == 20
-        service._upkeep.tidy()
-        service._upkeep.adopt_orphans(0)
+        assert len(service.lists.my_tables(ANN)) == 2
+        assert len(service.lists.open_tables()) == len(service.lists.running_tables()) == 1
+        assert len(service.lists.finished_tables(BOB, viewer=ANN)) == 20
+        service.upkeep.tidy()
+        service.upkeep.adopt_orphans(0)
 
     add_copies(service.database, over, range(50))
     with_few = work_of(service, look_around)
@@ -59,7 +59,7 @@ def test_loading_and_moving_do_not_read_the_earlier_moves(club, service):
         fresh = club.worker()
 
         def arrive_and_play():
-            fresh.log(fresh.get(table_id), 1, limit=10)
+            fresh.archive.log(fresh.cache.get(table_id), 1, limit=10)
             for _repeat in range(2):
                 advance(fresh, table_id, ANN, action_id=f"after {moves}")
 

@@ -11,7 +11,7 @@ from turnery.storage.database import DatabaseUnavailable
 @pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 def test_a_full_disk(club, service):
     table_id, heard, acknowledged = started(service, users=(ANN,), options=FAR), [], [1]
-    service.watch(table_id, lambda table, step: heard.append(table.version))
+    service.cache.watch(table_id, lambda table, step: heard.append(table.version))
 
     def forbid_growth(driver, _record):
         driver.execute("PRAGMA max_page_count=1")
@@ -23,7 +23,9 @@ def test_a_full_disk(club, service):
             acknowledged.append(advance(service, table_id, ANN))
     assert heard == acknowledged[1:]
     assert (
-        service.cached(table_id).version == club.worker().get(table_id).version == acknowledged[-1]
+        service.cache.cached(table_id).version
+        == club.worker().cache.get(table_id).version
+        == acknowledged[-1]
     )
 
     sa.event.remove(service.database.engine, "connect", forbid_growth)
@@ -40,15 +42,15 @@ def test_a_dead_database(club, database_url):
         for _again in range(2):
             with pytest.raises(DatabaseUnavailable):
                 advance(service, table_id, ANN, action_id="a")
-        assert scores(service.cached(table_id)) == [0, 0]
+        assert scores(service.cache.cached(table_id)) == [0, 0]
         relay.mend()
         assert advance(service, table_id, ANN, action_id="a") == 2
 
 
 def test_a_commit_whose_answer_was_lost_counts_once(service, monkeypatch):
     table_id, heard = started(service), []
-    service.watch(table_id, lambda table, step: heard.append(step.version))
-    writer = service._writer._moves
+    service.cache.watch(table_id, lambda table, step: heard.append(step.version))
+    writer = service.writer._moves
     store = writer.store
 
     def store_and_lose_the_answer(row):
@@ -70,8 +72,8 @@ def test_a_resignation_is_stored_with_its_result_or_not_at_all(club, service):
         if outages:
             raise outages.pop()
 
-    service.on_finish(fail_once)
+    service.writer.on_finish(fail_once)
     with pytest.raises(DatabaseUnavailable):
-        service.resign(table_id, ANN)
-    assert club.worker().get(table_id).version == 1
-    assert service.resign(table_id, ANN).end_reason == "resigned"
+        service.departures.resign(table_id, ANN)
+    assert club.worker().cache.get(table_id).version == 1
+    assert service.departures.resign(table_id, ANN).end_reason == "resigned"

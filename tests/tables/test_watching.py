@@ -16,14 +16,14 @@ def watch(service, table_id):
         assert table.match is None or table.match.version == table.version
         heard.append((table.version, table.status, step and step.kind))
 
-    return heard, service.watch(table_id, watcher)[1]
+    return heard, service.cache.watch(table_id, watcher)[1]
 
 
 def test_a_watcher_hears_each_change_until_it_stops(service):
-    table_id = service.create(ANN, "race", 2).id
+    table_id = service.lobby.create(ANN, "race", 2).id
     heard, stop = watch(service, table_id)
-    service.join(table_id, BOB)
-    service.start(table_id, ANN)
+    service.lobby.join(table_id, BOB)
+    service.lobby.start(table_id, ANN)
     advance(service, table_id, ANN)
     stop()
     stop()
@@ -33,7 +33,7 @@ def test_a_watcher_hears_each_change_until_it_stops(service):
 
 def test_a_faulty_watcher_harms_neither_the_move_nor_other_watchers(service):
     table_id = started(service)
-    service.watch(table_id, lambda table, step: 1 / 0)
+    service.cache.watch(table_id, lambda table, step: 1 / 0)
     heard, _stop = watch(service, table_id)
     assert advance(service, table_id, ANN) == 2
     assert len(heard) == 1
@@ -53,7 +53,7 @@ def test_a_lost_message_heals(club, service, monkeypatch):
     table_id, deaf = started(service), club.worker()
     heard, _stop = watch(deaf, table_id)
     advance(service, table_id, ANN)
-    service.end(table_id)
+    service.departures.end(table_id)
     deaf.open()
     until(lambda: len(heard) == 2)
     assert heard == [(2, "playing", "act"), (3, "abandoned", "end")]
@@ -81,18 +81,18 @@ def test_a_watcher_far_behind_starts_afresh(club, service):
     heard, _stop = watch(other, table_id)
     for _move in range(40):
         advance(service, table_id, ANN)
-    other.get(table_id)
+    other.cache.get(table_id)
     assert heard == [(41, "playing", None)]
 
 
 def test_memory_holds_only_so_many_tables_and_no_finished_ones(service, monkeypatch):
     monkeypatch.setattr(cache, "CAPACITY", 3)
     finish(service, started(service))
-    assert len(service._cache) == 0
+    assert len(service.cache) == 0
     watched, *others = (started(service) for _ in range(2))
     heard, _stop = watch(service, watched)
     others += [started(service) for _ in range(4)]
-    assert len(service._cache) == 3
+    assert len(service.cache) == 3
     assert [advance(service, table_id, ANN) for table_id in (watched, *others)] == [2] * 6
     assert heard == [(2, "playing", "act")]
 

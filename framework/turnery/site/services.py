@@ -25,22 +25,21 @@ class Services:
         database: Database,
         catalog: Catalog,
         bus: Bus,
-        service: TableService,
-        limits: Limits,
     ) -> None:
         self.settings = settings
         self.database = database
         self.catalog = catalog
         self.bus = bus
-        self.tables = service
-        self.limits = limits
+        self.limits = Limits(settings.rate_limits, settings.redis, database.site_id())
         self.accounts = Accounts(database, bus)
         self.preferences = Preferences(self.accounts.store)
         self.game_access = GameAccess(GameStore(database), catalog, bus)
         self.reloader = Reloader(self.game_access.store, catalog, bus)
-        service.vet = self._vet
+        self.tables = TableService(
+            database, catalog, bus, settings.rate_limits, self._require_playable
+        )
 
-    def _vet(self, game: str, user: int) -> None:
+    def _require_playable(self, game: str, user: int) -> None:
         if not self.game_access.is_open_to_all(game):
             self.game_access.require_playable(self.accounts.user(user), game)
 

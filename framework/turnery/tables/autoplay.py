@@ -7,6 +7,7 @@ an automatic move is due, and any worker takes over; the unique key lets only on
 import random
 import threading
 import time
+from queue import SimpleQueue
 from typing import Any
 
 from turnery.engine.errors import GameFault, Refusal
@@ -28,7 +29,13 @@ class Autoplay:
     """At most one runner for each table in this worker."""
 
     def __init__(
-        self, cache: TableCache, play: Play, departures: Departures, failures: Failures, pause: bool
+        self,
+        cache: TableCache,
+        play: Play,
+        departures: Departures,
+        failures: Failures,
+        due: SimpleQueue[str | None],
+        pause: bool,
     ) -> None:
         self._cache = cache
         self._play = play
@@ -40,6 +47,8 @@ class Autoplay:
         self._woken: dict[str, bool] = {}  # the tables with a runner, and whether to look again
         self._guard = threading.Lock()
         self._closed = threading.Event()
+        self._due = due
+        spawn(self._wake_due)
 
     def wake(self, table_id: str) -> None:
         """See to it that the table's due automatic moves are made."""
@@ -52,10 +61,15 @@ class Autoplay:
     def close(self) -> None:
         """Stop after the moves in hand. The next worker to start makes the rest."""
         self._closed.set()
+        self._due.put(None)
         self._bots.close()
         give_up = time.monotonic() + 5
         while self._woken and time.monotonic() < give_up:
             time.sleep(0.01)
+
+    def _wake_due(self) -> None:
+        while table_id := self._due.get():
+            self.wake(table_id)
 
     def _run(self, table_id: str) -> None:
         try:

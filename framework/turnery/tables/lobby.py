@@ -31,7 +31,7 @@ _ID_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"
 
 
 class Lobby:
-    """`vet(game, user)` lets the site forbid a game to a user, by raising a Refusal."""
+    """Seats people and bots, and starts their games."""
 
     def __init__(
         self,
@@ -40,7 +40,7 @@ class Lobby:
         cache: TableCache,
         writer: TableWriter,
         failures: Failures,
-        vet: Callable[[str, int], object],
+        require_playable: Callable[[str, int], object],
         limits: bool,
     ) -> None:
         self._database = database
@@ -48,7 +48,7 @@ class Lobby:
         self._cache = cache
         self._writer = writer
         self._failures = failures
-        self._vet = vet
+        self._require_playable = require_playable
         self._limits = limits
 
     def create(
@@ -175,7 +175,7 @@ class Lobby:
         module = self._catalog.games.get(game) if isinstance(game, str) else None
         if module is None:
             raise Refusal("unknown_game", _("This site has no such game."))
-        self._vet(module.name, user)
+        self._require_playable(module.name, user)
         return module
 
     def _new_seat(self, number: int, user: int) -> Seat:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from queue import SimpleQueue
 from typing import Any
 
 import sqlalchemy as sa
@@ -24,13 +25,15 @@ FinishHook = Callable[[sa.Connection, Outcome], object]
 class TableWriter:
     """The only writer of tables and moves. Its methods raise Conflict when they lose a race."""
 
-    def __init__(self, database: Database, bus: Bus, uptime: Uptime) -> None:
+    def __init__(
+        self, database: Database, bus: Bus, uptime: Uptime, bots_due: SimpleQueue[str | None]
+    ) -> None:
         self._database = database
         self._bus = bus
         self._uptime = uptime
         self._moves = GroupCommit(database)
         self._finish_hooks: list[FinishHook] = []
-        self.on_automatic_turn: Callable[[str], object] = lambda table_id: None
+        self._bots_due = bots_due
 
     def on_finish(self, hook: FinishHook) -> None:
         """Call `hook(conn, outcome)` inside the transaction of each game's last move."""
@@ -72,7 +75,7 @@ class TableWriter:
             self._moves.store(row)
         self._announce(cached, table, step)
         if row["automatic_next"]:
-            self.on_automatic_turn(table.id)
+            self._bots_due.put(table.id)
         return table
 
     def record_walkover(

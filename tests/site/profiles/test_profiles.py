@@ -41,7 +41,7 @@ def test_averages_are_the_players_everybodys_and_the_winners(site, game):
 def test_bots_are_left_out_of_the_averages(site, game):
     ann = member(site)
     table = play(site, game, {ann: 3}, bots=3)
-    until(lambda: site.tables.get(table).status == "finished")
+    until(lambda: site.tables.cache.get(table).status == "finished")
     assert f"Change {ann.name} −0.5 All players −0.5" in ann.read(f"/players/{ann.id}/{game}")
 
 

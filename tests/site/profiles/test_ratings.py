@@ -9,13 +9,12 @@ from sqlalchemy.exc import OperationalError
 from support.records import TOGETHER, link, member, play, seat
 from support.table_services import at_once, until
 from turnery.site.profiles import leaderboards
-from turnery.site.profiles.rating import FIRST_RATING
-from turnery.site.profiles.scorer import Scorer
 from turnery.storage.database import Database, DatabaseUnavailable
 from turnery.storage.ratings import RatingStore
 from turnery.storage.totals import TotalStore
 from turnery.tables import TableService
 from turnery.tables.bus import Bus
+from turnery.tables.rating import FIRST_RATING
 
 
 def standing(site, game, visitor):
@@ -63,10 +62,10 @@ def test_some_tables_count_but_are_not_rated(site, game, company):
 def test_resigning_is_a_rated_loss_and_abandoning_is_nothing(site, game):
     ann, bob = members(site, 2)
     table = seat(site.tables, game, [ann.id, bob.id])
-    site.tables.vote_abandon(table, ann.id)
-    site.tables.vote_abandon(table, bob.id)
+    site.tables.departures.vote_abandon(table, ann.id)
+    site.tables.departures.vote_abandon(table, bob.id)
     assert standing(site, game, ann) is None
-    site.tables.resign(seat(site.tables, game, [ann.id, bob.id]), ann.id)
+    site.tables.departures.resign(seat(site.tables, game, [ann.id, bob.id]), ann.id)
     assert standing(site, game, ann).rating < FIRST_RATING < standing(site, game, bob).rating
     assert re.search("Left the game .* Abandoned", ann.read(f"/players/{ann.id}"))
 
@@ -75,15 +74,14 @@ def test_racing_workers_count_each_table_once_and_lose_no_update(site, game):
     ann, bob, calm_ann, calm_bob = members(site, 4)
     tables = [seat(site.tables, game, [ann.id, bob.id][:: (-1) ** n]) for n in range(4)]
     for table in tables:
-        site.tables.act(table, ann.id, "bid", {"amount": 9})
+        site.tables.play.act(table, ann.id, "bid", {"amount": 9})
         play(site, game, {calm_ann: 9, calm_bob: 1})
 
     def finish_on_a_new_worker(table):
         database = Database(site.services.database.engine.url.render_as_string(False))
         service = TableService(database, site.services.catalog, Bus(), limits=False)
-        service.on_finish(Scorer(database, site.services.catalog).record)
         try:
-            service.act(table, bob.id, "bid", {"amount": 1}, action_id="last")
+            service.play.act(table, bob.id, "bid", {"amount": 1}, action_id="last")
         finally:
             service.close()
             database.close()
@@ -98,16 +96,15 @@ def test_racing_workers_count_each_table_once_and_lose_no_update(site, game):
 def test_a_last_move_that_fails_to_commit_rates_nobody(site, game):
     ann, bob = members(site, 2)
     table = seat(site.tables, game, [ann.id, bob.id])
-    site.tables.act(table, ann.id, "bid", {"amount": 9})
+    site.tables.play.act(table, ann.id, "bid", {"amount": 9})
     database = site.services.database
     service = TableService(database, site.services.catalog, Bus(), limits=False)
-    service.on_finish(Scorer(database, site.services.catalog).record)
-    service.on_finish(lambda conn, outcome: lose_the_database())
+    service.writer.on_finish(lambda conn, outcome: lose_the_database())
     with pytest.raises(DatabaseUnavailable):
-        service.act(table, bob.id, "bid", {"amount": 1})
+        service.play.act(table, bob.id, "bid", {"amount": 1})
     service.close()
     assert standing(site, game, ann) is None
-    site.tables.act(table, bob.id, "bid", {"amount": 1})
+    site.tables.play.act(table, bob.id, "bid", {"amount": 1})
     assert standing(site, game, ann).rated == 1
 
 

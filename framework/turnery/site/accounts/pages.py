@@ -129,7 +129,7 @@ def delete() -> ResponseReturnValue:
         _confirm_password(user)
     services().accounts.delete(user)
     services().tables.refresh_user(user.id)
-    services().tables.remove_user(user.id)
+    services().tables.departures.remove_user(user.id)
     identity.remember(identity.LOGIN_COOKIE, None)
     tell(_("Your account is deleted. Thank you for playing."))
     return redirect("/", 303)

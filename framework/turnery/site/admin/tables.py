@@ -27,11 +27,11 @@ def overview() -> str:
     wanted = request.args.get("table", "").strip().rstrip("/").rpartition("/")[2]
     if wanted:
         try:
-            found = {"rows": [service.get(wanted)], "page": 1, "has_more": False}
+            found = {"rows": [service.cache.get(wanted)], "page": 1, "has_more": False}
         except Refusal:
             found = {"rows": [], "page": 1, "has_more": False}
     else:
-        found = page_of(partial(service.running_tables, everything=True))
+        found = page_of(partial(service.lists.running_tables, everything=True))
     games = services().catalog.games
     return render_template("admin/tables.html", wanted=wanted, games=games, **found)
 
@@ -39,7 +39,7 @@ def overview() -> str:
 @blueprint.get("/failures")
 def failures() -> str:
     require_admin()
-    return render_template("admin/failures.html", **page_of(services().tables.failures))
+    return render_template("admin/failures.html", **page_of(services().tables.failures.newest))
 
 
 @blueprint.get("/tables/<table_id>/export")
@@ -55,7 +55,7 @@ def export(table_id: str) -> Response:
 @blueprint.post("/tables/<table_id>/end")
 def end(table_id: str) -> ResponseReturnValue:
     admin = require_admin()
-    services().tables.end(table_id)
+    services().tables.departures.end(table_id)
     log.info("Admin %d ended the table", admin.id, extra={"table": table_id})
     tell(_("The table is ended."))
     return redirect(referring_page() if request.referrer else url_for(".overview"), 303)

@@ -30,7 +30,7 @@ def overview() -> str:
 def ban(user_id: int) -> ResponseReturnValue:
     user = _someone_else(user_id)
     services().accounts.set_banned(user, True)
-    services().tables.remove_user(user.id)
+    services().tables.departures.remove_user(user.id)
     return _done(user, _("{name} is banned.", name=user.name))
 
 

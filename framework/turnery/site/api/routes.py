@@ -72,7 +72,7 @@ def picture(table_id: str) -> Body:
     service = services().tables
     seen = table_json.summary(service, table, seat, caller.language)
     seen |= table_json.position(service, table, seat)
-    seen["log"] = service.log(table, seat, limit=table_json.LOG_VERSIONS)
+    seen["log"] = service.archive.log(table, seat, limit=table_json.LOG_VERSIONS)
     if table.status == "finished":
         seen["statistics"] = statistics(services(), table, caller)
     return seen
@@ -82,7 +82,7 @@ def picture(table_id: str) -> Body:
 def older_log(table_id: str) -> Body:
     _caller, table, own_seat = _look_at(table_id)
     seat = chosen_seat(table, own_seat, _number("seat"))
-    lines = services().tables.log(table, seat, _number("before"), table_json.LOG_VERSIONS)
+    lines = services().tables.archive.log(table, seat, _number("before"), table_json.LOG_VERSIONS)
     return {"table": table.id, "log": lines}
 
 
@@ -90,7 +90,7 @@ def older_log(table_id: str) -> Body:
 def history(table_id: str, version: str) -> Body:
     _caller, table, own_seat = _look_at(table_id)
     seat = chosen_seat(table, own_seat, _number("seat"))
-    match, step = services().tables.history(table, payload.whole_number(version, "version"))
+    match, step = services().tables.archive.history(table, payload.whole_number(version, "version"))
     try:
         return table_json.past_position(table, match, step, seat)
     except Exception as error:  # today's code may be unable to show an old position

@@ -69,7 +69,7 @@ def create_table(game: str) -> ResponseReturnValue:
     except Refusal as refusal:
         return _game_page(module, form, translate(refusal, module.folder)), status_of(refusal)
     if table.is_full:
-        services().tables.start(table.id, table.host)
+        services().tables.lobby.start(table.id, table.host)
     return redirect(f"/tables/{table.id}", 303)
 
 
@@ -84,8 +84,8 @@ def play_bots(game: str) -> ResponseReturnValue:
     user = user_or_new_guest(translate(_("Guest {number}", number=1000 + secrets.randbelow(9000))))
     table = _create(user, module, form)
     while not table.is_full:
-        table = service.add_bot(table.id, user.id)
-    service.start(table.id, user.id)
+        table = service.lobby.add_bot(table.id, user.id)
+    service.lobby.start(table.id, user.id)
     return redirect(f"/tables/{table.id}", 303)
 
 
@@ -95,7 +95,7 @@ def _visible(game: str) -> GameModule:
 
 def _create(user: User, module: GameModule, form: TableForm) -> Table:
     services().limits.check(limits.CREATE_TABLE, user.id)
-    return services().tables.create(
+    return services().tables.lobby.create(
         user.id,
         module.name,
         form.players,
@@ -121,7 +121,7 @@ def _tables(only: GameModule | None) -> dict[str, Any]:
     statuses = services().game_access.statuses()
     shown = [only] if only else services().game_access.visible(user)
     playable = [module for module in shown if statuses[module.name] != "removed"]
-    mine = service.my_tables(user.id) if user else []
+    mine = service.lists.my_tables(user.id) if user else []
     mine = [table for table in mine if only is None or table.game == only.name]
     own = [table.id for table in mine]
     return {
@@ -131,8 +131,8 @@ def _tables(only: GameModule | None) -> dict[str, Any]:
         "statuses": statuses,
         "mine": mine,
         "pages": {name: page for name in ("open", "running") if (page := _page(name)) > 1},
-        "waiting": _listed("open", service.open_tables, playable, own),
-        "running": _listed("running", service.running_tables, shown, own),
+        "waiting": _listed("open", service.lists.open_tables, playable, own),
+        "running": _listed("running", service.lists.running_tables, shown, own),
     }
 
 

@@ -20,7 +20,7 @@ blueprint = Blueprint("room", __name__, url_prefix="/tables/<table_id>")
 
 def render_waiting_room(table_id: str) -> str:
     """The page of a table that is still open."""
-    context = _room(services().tables.get(table_id))
+    context = _room(services().tables.cache.get(table_id))
     site = (services().settings.public_url or request.host_url).rstrip("/")
     return render_template("lobby/room.html", link=f"{site}/tables/{table_id}", **context)
 
@@ -28,7 +28,7 @@ def render_waiting_room(table_id: str) -> str:
 @blueprint.get("/seats")
 def seats(table_id: str) -> ResponseReturnValue:
     """The part of the room that changes by itself. 205 tells the page that the wait is over."""
-    table = services().tables.get(table_id)
+    table = services().tables.cache.get(table_id)
     if table.status != "open":
         return "", 205
     return render_template("lobby/seats.html", **_room(table))
@@ -36,14 +36,16 @@ def seats(table_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/join")
 def join(table_id: str) -> ResponseReturnValue:
-    services().game_access.require_playable(current_user(), services().tables.get(table_id).game)
+    services().game_access.require_playable(
+        current_user(), services().tables.cache.get(table_id).game
+    )
     user_or_new_guest()
-    return _to(services().tables.join(table_id, _actor()))
+    return _to(services().tables.lobby.join(table_id, _actor()))
 
 
 @blueprint.post("/bots")
 def add_bot(table_id: str) -> ResponseReturnValue:
-    return _to(services().tables.add_bot(table_id, _actor()))
+    return _to(services().tables.lobby.add_bot(table_id, _actor()))
 
 
 @blueprint.post("/bots/remove")
@@ -51,18 +53,18 @@ def remove_bot(table_id: str) -> ResponseReturnValue:
     seat = request.form.get("seat", type=int)
     if seat is None:
         abort(400)
-    return _to(services().tables.remove_bot(table_id, _actor(), seat))
+    return _to(services().tables.lobby.remove_bot(table_id, _actor(), seat))
 
 
 @blueprint.post("/start")
 def start(table_id: str) -> ResponseReturnValue:
-    return _to(services().tables.start(table_id, _actor()))
+    return _to(services().tables.lobby.start(table_id, _actor()))
 
 
 @blueprint.post("/stand-up")
 def stand_up(table_id: str) -> ResponseReturnValue:
     """Gives up a seat. A click that comes just after the start must not give up the game."""
-    services().tables.leave(table_id, _actor(), only_open=True)
+    services().tables.departures.leave(table_id, _actor(), only_open=True)
     tell(_("You have left the table."))
     return redirect("/", 303)
 
@@ -70,7 +72,7 @@ def stand_up(table_id: str) -> ResponseReturnValue:
 @blueprint.post("/rematch")
 def rematch(table_id: str) -> ResponseReturnValue:
     services().limits.check(limits.CREATE_TABLE, require_user().id)
-    return _to(services().tables.rematch(table_id, _actor()))
+    return _to(services().tables.lobby.rematch(table_id, _actor()))
 
 
 def _actor() -> int:

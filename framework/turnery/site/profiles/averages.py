@@ -9,10 +9,10 @@ from turnery.modules import GameModule
 from turnery.site.accounts.identity import current_user, translate
 from turnery.site.profiles import figures
 from turnery.site.profiles.charts import bar_spans
-from turnery.site.profiles.scorer import SCORE
 from turnery.site.services import services
 from turnery.site.web.templating import game_text
 from turnery.storage.totals import EVERYBODY, WINNERS, StatId, Total, TotalStore
+from turnery.tables.scorer import SCORE
 
 Buckets = Mapping[str, Total]
 

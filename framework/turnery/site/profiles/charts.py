@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from turnery.site.profiles.rating import FIRST_RATING
 from turnery.storage.ratings import RatingPoint
+from turnery.tables.rating import FIRST_RATING
 
 _MOST_GRID_LINES = 4
 

@@ -24,9 +24,7 @@ from turnery.site.server.workers import Supervisor, stop_signal, supervise
 from turnery.site.services import Services
 from turnery.site.settings import Settings, StartupError, stored_secret_key
 from turnery.site.sockets.gateway import Gateway
-from turnery.site.web.limits import Limits
 from turnery.storage.database import Database, DatabaseError
-from turnery.tables import TableService
 from turnery.tables.bus import BusError, open_bus
 
 log = logging.getLogger(__name__)
@@ -80,8 +78,6 @@ def build_services(settings: Settings) -> Services:
         database=database,
         catalog=catalog,
         bus=bus,
-        service=TableService(database, catalog, bus, limits=settings.rate_limits),
-        limits=Limits(settings.rate_limits, settings.redis, database.site_id()),
     )
 
 

@@ -76,7 +76,7 @@ class TableBroadcast:
         self._turn.acquire()
         try:
             if self._unwatch is None:
-                self.table, self._unwatch = self._tables.watch(self._table_id, self._hear)
+                self.table, self._unwatch = self._tables.cache.watch(self._table_id, self._hear)
             self.remove(visitor)
             if self._may_stay(visitor):
                 self._send_summary([visitor])

@@ -38,7 +38,7 @@ def create_table(services: Services, caller: Caller, body: Body) -> Body:
     services.limits.check(limits.CREATE_TABLE, user.id)
     game = required(body, "game", str)
     services.game_access.require_playable(user, game)
-    table = services.tables.create(
+    table = services.tables.lobby.create(
         user.id,
         game,
         required(body, "players", int),
@@ -55,53 +55,53 @@ def _act(services: Services, table_id: str, user: User, body: Body) -> Body:
     args = optional(body, "args", dict) or {}
     # Null is what a seat with no decision is shown: it matches none, and the refusal says why.
     prompt = "" if body.get("prompt", "") is None else required(body, "prompt", str)
-    return {"version": services.tables.act(table_id, user.id, action, args, action_id, prompt)}
+    return {"version": services.tables.play.act(table_id, user.id, action, args, action_id, prompt)}
 
 
 def _undo(services: Services, table_id: str, user: User, body: Body) -> Body:
     action_id, prompt = optional(body, "id", str), optional(body, "prompt", str)
     seen = optional(body, "version", int)
-    return {"version": services.tables.undo(table_id, user.id, action_id, prompt, seen)}
+    return {"version": services.tables.play.undo(table_id, user.id, action_id, prompt, seen)}
 
 
 def _join(services: Services, table_id: str, user: User, body: Body) -> Body:
-    return _outcome(services.tables.join(table_id, user.id), user)
+    return _outcome(services.tables.lobby.join(table_id, user.id), user)
 
 
 def _add_bot(services: Services, table_id: str, user: User, body: Body) -> Body:
-    return _outcome(services.tables.add_bot(table_id, user.id), user)
+    return _outcome(services.tables.lobby.add_bot(table_id, user.id), user)
 
 
 def _start(services: Services, table_id: str, user: User, body: Body) -> Body:
-    return _outcome(services.tables.start(table_id, user.id), user)
+    return _outcome(services.tables.lobby.start(table_id, user.id), user)
 
 
 def _leave(services: Services, table_id: str, user: User, body: Body) -> Body:
-    return _outcome(services.tables.leave(table_id, user.id), user)
+    return _outcome(services.tables.departures.leave(table_id, user.id), user)
 
 
 def _resign(services: Services, table_id: str, user: User, body: Body) -> Body:
-    return _outcome(services.tables.resign(table_id, user.id), user)
+    return _outcome(services.tables.departures.resign(table_id, user.id), user)
 
 
 def _abandon(services: Services, table_id: str, user: User, body: Body) -> Body:
     agree = optional(body, "agree", bool) is not False
-    return _outcome(services.tables.vote_abandon(table_id, user.id, agree), user)
+    return _outcome(services.tables.departures.vote_abandon(table_id, user.id, agree), user)
 
 
 def _replace(services: Services, table_id: str, user: User, body: Body) -> Body:
     late_seat = required(body, "seat", int)
-    return _outcome(services.tables.replace_late(table_id, user.id, late_seat), user)
+    return _outcome(services.tables.departures.replace_late(table_id, user.id, late_seat), user)
 
 
 def _rematch(services: Services, table_id: str, user: User, body: Body) -> Body:
-    return _outcome(services.tables.rematch(table_id, user.id), user)
+    return _outcome(services.tables.lobby.rematch(table_id, user.id), user)
 
 
 def _chat(services: Services, table_id: str, user: User, body: Body) -> Body:
     services.limits.check(limits.CHAT, user.id)
     text, line_id = required(body, "text", str), optional(body, "id", str)
-    return {"id": services.tables.say(table_id, user.id, text, line_id).id}
+    return {"id": services.tables.chat.say(table_id, user.id, text, line_id).id}
 
 
 def _outcome(table: Table, user: User) -> Body:

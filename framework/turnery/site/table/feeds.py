@@ -35,7 +35,7 @@ class JsonFeed:
             yield from replayed
             since += len(replayed)
         missed = min(table.version - since, table_json.LOG_VERSIONS)
-        log = self._tables.log(table, self._seat, limit=missed) if missed else []
+        log = self._tables.archive.log(table, self._seat, limit=missed) if missed else []
         yield self._update(table, log, table_json.clocks(self._tables, table))
 
     def _replay(self, table: Table, since: int) -> list[Body]:
@@ -44,7 +44,9 @@ class JsonFeed:
             return []
         try:
             updates = [
-                table_json.past_position(table, *self._tables.history(table, version), self._seat)
+                table_json.past_position(
+                    table, *self._tables.archive.history(table, version), self._seat
+                )
                 for version in range(since + 1, table.version)
             ]
         except DatabaseUnavailable:
@@ -95,7 +97,7 @@ class HtmlFeed:
         if since != table.version or (in_use and self._seat is not None):
             update = self._heading(table, table_json.clocks(self._tables, table))
             if table.match is not None:
-                log = self._tables.log(table, self._seat, limit=table_json.LOG_VERSIONS)
+                log = self._tables.archive.log(table, self._seat, limit=table_json.LOG_VERSIONS)
                 update |= self._draw(table, table.match, log)
             yield update | {"full": True}
         elif table.match is not None and not in_use:

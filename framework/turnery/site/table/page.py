@@ -35,14 +35,14 @@ def page(table_id: str) -> ResponseReturnValue:
         try:
             return _render("table/live.html", table, seat, table.match)
         except GameFault as fault:
-            services().tables.record_failure(table, "screen", fault, seat)
+            services().tables.failures.record(table, "screen", fault, seat)
     return render_template("table/no_board.html", table=table, seat=seat)
 
 
 @blueprint.post("/give-up")
 def give_up(table_id: str) -> ResponseReturnValue:
     """The way out of a table that cannot be shown."""
-    services().tables.vote_abandon(_table(table_id).id, require_user().id)
+    services().tables.departures.vote_abandon(_table(table_id).id, require_user().id)
     return "", 303, {"Location": f"/tables/{table_id}"}
 
 
@@ -54,7 +54,7 @@ def result(table_id: str) -> ResponseReturnValue:
         abort(404)
     seat, ranks = _viewed_seat(table), Markup()
     if table.result is not None and table.status == "finished":
-        statistics = services().tables.statistics(table)
+        statistics = services().tables.archive.statistics(table)
         limited = services().game_access.is_developer(current_user(), table.game)
         note = translate(table.end_message) if table.end_message else None
         with watchdog((table.id, "screen")):
@@ -70,7 +70,7 @@ def replay(table_id: str) -> ResponseReturnValue:
     table = _table(table_id)
     seat = _viewed_seat(table)
     version = min(max(_number("move") or 1, 1), table.version)
-    match, _step = services().tables.history(table, version)
+    match, _step = services().tables.archive.history(table, version)
     return _render("table/replay.html", table, seat, match)
 
 
@@ -79,10 +79,10 @@ def replay_update(table_id: str, version: str) -> ResponseReturnValue:
     """One version for the page. With ?step=1 it follows from the one before, pauses and all."""
     table, service = _table(table_id), services().tables
     seat = _viewed_seat(table)
-    match, step = service.history(table, payload.whole_number(version, "version"))
+    match, step = service.archive.history(table, payload.whole_number(version, "version"))
     screen = _screen(table, seat)
     if _number("step") and step.version > 1:
-        before, _step = service.history(table, step.version - 1)
+        before, _step = service.archive.history(table, step.version - 1)
         with watchdog((table.id, "screen")):
             screen.full(before, [])
             update = screen.advance(match, step)
@@ -134,7 +134,7 @@ def _screen(table: Table, seat: int | None) -> Screen:
 
 
 def _log(table: Table, seat: int | None, match: Match) -> list[dict[str, Any]]:
-    return services().tables.log(table, seat, match.version + 1, table_json.LOG_VERSIONS)
+    return services().tables.archive.log(table, seat, match.version + 1, table_json.LOG_VERSIONS)
 
 
 def _render(template: str, table: Table, seat: int | None, match: Match) -> str:

@@ -14,7 +14,7 @@ _KINDS = {"int": int, "float": float, "bool": bool}
 
 def statistics(services: Services, table: Table, caller: Caller) -> Body:
     """The site's and the game's, in file order. Limited ones are for admins and developers."""
-    own, common = services.tables.statistics(table)
+    own, common = services.tables.archive.statistics(table)
     config = table.module.stats if table.module else StatsConfig()
     words = translator(caller.language, table.module.folder if table.module else None)
     sees_limited = services.game_access.is_developer(caller.user, table.game)

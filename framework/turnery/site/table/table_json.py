@@ -146,14 +146,16 @@ def recent_chat(
     service: TableService, table: Table, user: int | None, language: str, after: int = 0
 ) -> Body:
     """The latest lines of the one channel that this user may read."""
-    return chat(table, (line.to_json() for line in service.chat(table, user, after)), language)
+    return chat(
+        table, (line.to_json() for line in service.chat.lines(table, user, after)), language
+    )
 
 
 def report(
     service: TableService, table: Table, what: str, error: Exception, seat: int | None
 ) -> None:
     """Record a fault in a game's code, without waiting: the caller may hold the table's lock."""
-    gevent.spawn(attempt, service.record_failure, table, what, error, seat)
+    gevent.spawn(attempt, service.failures.record, table, what, error, seat)
 
 
 def _say(text: Text, language: str) -> str:

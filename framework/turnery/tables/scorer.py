@@ -7,11 +7,11 @@ import sqlalchemy as sa
 
 from turnery.config import Stat, StatsConfig
 from turnery.modules import Catalog
-from turnery.site.profiles.rating import FIRST_RATING, is_rated, rate
 from turnery.storage.database import Database
 from turnery.storage.ratings import read_standings, write_change, write_standing
 from turnery.storage.totals import EVERYBODY, WINNERS, Sample, StatId, TotalStore
-from turnery.tables import Outcome
+from turnery.tables.outcome import Outcome
+from turnery.tables.rating import FIRST_RATING, is_rated, rate
 
 SCORE = Stat("score", 0, "Score")
 """The final score is totalled like one of the site's own statistics."""

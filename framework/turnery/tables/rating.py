@@ -7,7 +7,7 @@ from openskill.models import BradleyTerryFull
 
 from turnery.config import MODE
 from turnery.storage.ratings import Standing
-from turnery.tables import Outcome
+from turnery.tables.outcome import Outcome
 
 FIRST_RATING = 1000
 _POINTS_PER_MU = 20

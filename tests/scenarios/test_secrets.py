@@ -2,17 +2,19 @@
 
 import json
 import re
-import zlib
+from contextlib import closing
 
 from support.clients import action, refusal
+from turnery.storage.database import Database
+from turnery.storage.moves import read_moves, step_columns
 
 CARD = re.compile(r"(?<![A-Za-z0-9])[2-9TJQKA][CDHS](?![A-Za-z0-9])")
 CSRF_TOKEN = re.compile(r"[\w-]{40,}\.[\w-]+\.[\w-]+")
 
 
-def stored_state(site, table, number):
-    query = "SELECT state FROM moves WHERE table_id = :table AND number = :number"
-    return json.loads(zlib.decompress(site.sql(query, table=table.id, number=number)[0][0]))
+def stored_step(site, table, number):
+    with closing(Database(site.database)) as database, database.read() as conn:
+        return read_moves(conn, table.id, number, number)[0].step
 
 
 class Recorder:
@@ -126,7 +128,7 @@ def test_s4_chance_stays_on_the_server(each_site):
     assert seeds[0] not in sent
     assert not re.search(r'"(seed|random|counter)"', sent)
     assert tables[0].picture()["view"]["pile"]["cards"] is None
-    state = stored_state(each_site, tables[0], 1)
+    state = stored_step(each_site, tables[0], 1).state
     pile = re.search(r'"pile": \[([\d, ]+)\]', json.dumps(state))[1].split(", ")
     assert ",".join(pile[10:18]) not in sent.replace(" ", "")
 
@@ -144,11 +146,12 @@ def test_s24_face_down_means_absent(each_site):
         return [*shown, spectator.get(f"/tables/{table.id}/replay/{version}").json()]
 
     before, owners_view = sent(), table.picture()["view"]
-    state = stored_state(each_site, table, 2)
+    step = stored_step(each_site, table, 2)
+    state = step.state
     state["game"]["deck"].reverse()
     state["players"][0]["lineup"] = state["players"][0]["lineup"][::-1]
     rewrite = "UPDATE moves SET state = :state WHERE table_id = :table AND number = 2"
-    each_site.sql(rewrite, state=zlib.compress(json.dumps(state).encode()), table=table.id)
+    each_site.sql(rewrite, state=step_columns(step, None)[0]["state"], table=table.id)
     each_site.let_time_pass(table, 0)
     assert table.picture()["view"] != owners_view
     assert sent() == before

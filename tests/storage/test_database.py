@@ -76,7 +76,7 @@ def test_an_unusable_address_is_explained(url, cause):
 def test_waiting_moves_share_a_commit_and_a_loser_fails_alone(database):
     writer, commits = GroupCommit(database), []
     blank = {"kind": "act", "at": 0, "uptime": 0, "automatic_next": False}
-    blank |= dict.fromkeys(("turn", "details", "notifications", "state"), ())
+    blank |= {"turn": (), "state": b"", "chained_to": None}
 
     def store(table_id):
         try:

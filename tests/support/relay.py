@@ -1,4 +1,4 @@
-"""A loopback relay in front of a test's own database or Redis, which can be cut and mended."""
+"""A loopback relay in front of a test's own database or Redis, which can be cut or go silent."""
 
 import socket
 import threading
@@ -21,6 +21,11 @@ class Relay:
         self._links = []
         self._lock = threading.Lock()
         self._is_cut = False
+        self._is_silent = False
+        self._silent_links = set()
+        self._trigger = None
+        self.silenced = threading.Event()
+        self.requests = 0
         threading.Thread(target=self._accept, daemon=True).start()
 
     def __enter__(self):
@@ -37,8 +42,26 @@ class Relay:
             while self._links:
                 _hang_up(self._links.pop())
 
+    def silence(self, new_links=True):
+        """From now on the open links swallow all that is sent, and never close: TCP sees no fault.
+
+        So do new links until `mend`, unless `new_links` is false.
+        """
+        with self._lock:
+            self._silent_links.update(self._links)
+            self._is_silent = new_links
+        self.silenced.set()
+
+    def silence_after(self, request, new_links=True):
+        """Go silent as soon as a client's request with these bytes has gone through to the server.
+
+        A PostgreSQL URL needs `sslmode=disable` for them to be seen.
+        """
+        self._trigger = (request, new_links)
+
     def mend(self):
-        self._is_cut = False
+        """New links work again. Silent ones stay silent."""
+        self._is_cut = self._is_silent = False
 
     def _accept(self):
         with suppress(OSError):
@@ -50,16 +73,24 @@ class Relay:
                         continue
                     far = socket.create_connection(self._target)
                     self._links += [near, far]
-                for pair in ((near, far), (far, near)):
-                    threading.Thread(target=_pump, args=pair, daemon=True).start()
+                    if self._is_silent:
+                        self._silent_links.update((near, far))
+                for ends in ((near, far, True), (far, near, False)):
+                    threading.Thread(target=self._pump, args=ends, daemon=True).start()
 
-
-def _pump(source, sink):
-    with suppress(OSError):
-        sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        while data := source.recv(65536):
-            sink.sendall(data)
-    _hang_up(sink)
+    def _pump(self, source, sink, from_client):
+        with suppress(OSError):
+            sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            while data := source.recv(65536):
+                if source in self._silent_links:
+                    continue
+                self.requests += from_client
+                if from_client and (trigger := self._trigger) and trigger[0] in data:
+                    self._trigger = None
+                    self.silence(trigger[1])
+                sink.sendall(data)
+        if source not in self._silent_links:
+            _hang_up(sink)
 
 
 def _hang_up(link):

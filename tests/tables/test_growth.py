@@ -4,6 +4,7 @@ import pytest
 import sqlalchemy as sa
 
 from support.table_services import ANN, BOB, FAR, advance, finish, started
+from turnery.storage.packing import CHAIN
 from turnery.storage.schema.tables import seats, tables
 
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
@@ -66,4 +67,4 @@ def test_loading_and_moving_do_not_read_the_earlier_moves(club, service):
         return work_of(fresh, arrive_and_play)
 
     early = work_after(15)
-    assert work_after(150) < early * 1.1
+    assert work_after(5 * CHAIN - 1) < early * 1.1  # the same place in a later chain

@@ -53,6 +53,7 @@ class TableRow:
     rematch_of: str | None = None
     started_at: float | None = None
     ended_at: float | None = None
+    replay_removed: bool = False
 
 
 _COLUMNS = [column for column in tables.c if column.name != "setup"]

@@ -8,7 +8,7 @@ from turnery.engine.notify import visible
 from turnery.engine.text import _
 from turnery.modules.records import Record
 from turnery.storage.database import Database
-from turnery.storage.moves import read_notifications
+from turnery.storage.moves import read_moves
 from turnery.storage.tables import Statistics, read_statistics
 from turnery.tables.failures import Failures
 from turnery.tables.loader import load_match, read_steps
@@ -30,11 +30,11 @@ class Archive:
         if last < 1:
             return []
         with self._database.read() as conn:
-            rows = read_notifications(conn, table.id, max(1, last - limit + 1), last)
+            moves = read_moves(conn, table.id, max(1, last - limit + 1), last)
         return [
-            {"version": row.number, "at": row.at, **entry}
-            for row in rows
-            for entry in visible(row.notifications, seat)
+            {"version": move.row.number, "at": move.row.at, **entry}
+            for move in moves
+            for entry in visible(move.notifications, seat)
         ]
 
     def history(self, table: Table, version: int) -> tuple[Match, Step]:

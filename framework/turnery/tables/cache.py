@@ -20,7 +20,7 @@ from turnery.storage.errors import Conflict, DatabaseUnavailable
 from turnery.storage.tables import read_stamp, read_stamps
 from turnery.tables.background import attempt, spawn
 from turnery.tables.failures import Failures
-from turnery.tables.loader import as_it_was, load_match, read_steps, read_table
+from turnery.tables.loader import load_match, read_table, read_versions
 from turnery.tables.refusals import check_table_id
 from turnery.tables.table import Table
 
@@ -224,8 +224,8 @@ class TableCache:
         missed = table.version - known.version if known and known.module is table.module else 0
         stepwise = bool(cached.watchers) and 0 < missed <= _LONGEST_CATCH_UP
         first = table.version - missed + 1 if stepwise else table.version
-        for step, turn in read_steps(self._database, table, first, table.version):
-            table_then = as_it_was(table, step, turn, self._try_to_load(table, step))
+        for then, step in read_versions(self._database, table, first, table.version):
+            table_then = then.but(match=self._try_to_load(table, step))
             cached.advance(table_then, step if stepwise else None)
         return cached.table
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from turnery.engine.match import Match, Setup, Step
 from turnery.modules import GameModule
 from turnery.storage.database import Database
-from turnery.storage.moves import read_moves, step_of
+from turnery.storage.moves import StoredMove, read_moves
 from turnery.storage.tables import read_setup, read_summaries
 from turnery.tables.clocks import Clocks
 from turnery.tables.refusals import check_table_id, not_found
@@ -30,9 +30,20 @@ def read_steps(
     database: Database, table: Table, first: int, last: int
 ) -> list[tuple[Step, Clocks]]:
     """The stored steps from version `first` to `last`, each with the turn that it left."""
-    with database.read() as conn:
-        rows = read_moves(conn, table.id, first, last)
-    return [(step_of(row), Clocks.from_json(row.uptime, row.turn)) for row in rows]
+    return [(move.step, _clocks(move)) for move in _read_moves(database, table, first, last)]
+
+
+def read_versions(
+    database: Database, table: Table, first: int, last: int
+) -> list[tuple[Table, Step]]:
+    """The table at each of these versions, without its match, and the step that led there."""
+    versions = []
+    for move in _read_moves(database, table, first, last):
+        then = table.but(version=move.row.number, turn=_clocks(move), match=None, tail=move.tail)
+        if then.version != table.version:
+            then = then.but(status="playing", result=None, end_reason=None, ended_at=None)
+        versions.append((then, move.step))
+    return versions
 
 
 def load_match(table: Table, step: Step) -> Match:
@@ -43,9 +54,10 @@ def load_match(table: Table, step: Step) -> Match:
         return Match.load(table.module.rules, table.setup, step.state, step.version)
 
 
-def as_it_was(table: Table, step: Step, turn: Clocks, match: Match | None) -> Table:
-    """The table at the version of `step`."""
-    table_then = table.but(version=step.version, turn=turn, match=match)
-    if step.version == table.version:
-        return table_then
-    return table_then.but(status="playing", result=None, end_reason=None, ended_at=None)
+def _read_moves(database: Database, table: Table, first: int, last: int) -> list[StoredMove]:
+    with database.read() as conn:
+        return read_moves(conn, table.id, first, last, table.tail)
+
+
+def _clocks(move: StoredMove) -> Clocks:
+    return Clocks.from_json(move.row.uptime, move.turn)

@@ -8,6 +8,7 @@ from turnery.engine.errors import GameFault
 from turnery.engine.match import Match, Setup
 from turnery.engine.text import Text, _
 from turnery.modules import GameModule
+from turnery.storage.moves import Tail
 from turnery.storage.tables import Seat, Summary, TableRow
 from turnery.tables.clocks import Clocks
 from turnery.tables.speeds import Speed, speed_of
@@ -92,6 +93,7 @@ class Table(Listing):
     module: GameModule | None = field(repr=False)
     setup: Setup | None = field(default=None, repr=False)
     match: Match | None = field(default=None, repr=False)
+    tail: Tail | None = field(default=None, repr=False, compare=False)
 
     def but(self, **changes: Any) -> Self:
         """As `dataclasses.replace`, which is too slow to run for every move."""

@@ -109,8 +109,9 @@ class TableWriter:
         active = match.active if match and not ends else ()
         info = before.module.info if before.module else None
         turn = before.turn.after(step, active, self._uptime.now(), before.speed, info)
-        table = before.but(version=step.version, turn=turn, match=match, **changes)
-        return table, step_columns(step) | {
+        columns, tail = step_columns(step, before.tail)
+        table = before.but(version=step.version, turn=turn, match=match, tail=tail, **changes)
+        return table, columns | {
             "table_id": table.id,
             "action_id": action_id,
             "at": now,

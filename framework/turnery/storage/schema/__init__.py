@@ -3,12 +3,11 @@
 import importlib
 import json
 import pkgutil
-import zlib
 from typing import Any
 
 import sqlalchemy as sa
 
-from turnery.compact_json import as_ascii, as_utf8
+from turnery.compact_json import as_ascii
 
 metadata = sa.MetaData(
     naming_convention={
@@ -31,19 +30,6 @@ class JsonText(sa.TypeDecorator[Any]):
 
     def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Any:
         return None if value is None else json.loads(value)
-
-
-class PackedJson(sa.TypeDecorator[Any]):
-    """JSON compressed with zlib, for what makes up most of the database."""
-
-    impl = sa.LargeBinary
-    cache_ok = True
-
-    def process_bind_param(self, value: Any, dialect: sa.Dialect) -> bytes:
-        return zlib.compress(as_utf8(value), 1)  # higher levels cost more than they save
-
-    def process_result_value(self, value: bytes | None, dialect: sa.Dialect) -> Any:
-        return None if value is None else json.loads(zlib.decompress(value))
 
 
 def full_metadata() -> sa.MetaData:

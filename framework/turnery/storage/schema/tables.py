@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from turnery.storage.schema import JsonText, PackedJson, metadata
+from turnery.storage.schema import JsonText, metadata
 from turnery.storage.schema.accounts import users
 
 # One row. `uptime` counts the seconds during which some worker was serving: the clocks' time.
@@ -36,7 +36,9 @@ tables = sa.Table(
     sa.Column("created_at", sa.Double, nullable=False),
     sa.Column("started_at", sa.Double),
     sa.Column("ended_at", sa.Double),
+    sa.Column("replay_removed", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Index(None, "status", "created_at"),
+    sa.Index(None, "replay_removed", "ended_at"),
 )
 
 # A bot has no user. `ended_at` repeats the table's, so one index finds a user's games.
@@ -56,6 +58,8 @@ seats = sa.Table(
 )
 
 # The newest row of a table is the whole truth about its game: state, turn and clocks.
+# `state` holds the whole step (packing.py). Only rows from before schema 0006 fill `details` and
+# `notifications`, and have the bare state there.
 # No foreign key, because checking it would lock the table's row on every move.
 moves = sa.Table(
     "moves",
@@ -69,9 +73,9 @@ moves = sa.Table(
     sa.Column("uptime", sa.Double, nullable=False),
     sa.Column("automatic_next", sa.Boolean, nullable=False),
     sa.Column("turn", JsonText, nullable=False),
-    sa.Column("details", JsonText, nullable=False),
-    sa.Column("notifications", JsonText, nullable=False),
-    sa.Column("state", PackedJson, nullable=False),
+    sa.Column("details", sa.Text, nullable=False),
+    sa.Column("notifications", sa.Text, nullable=False),
+    sa.Column("state", sa.LargeBinary, nullable=False),
     sa.Index(
         None,
         "table_id",

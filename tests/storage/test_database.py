@@ -60,8 +60,8 @@ def test_a_failed_transaction_leaves_nothing(database):
 @pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 def test_sqlite_is_durable_and_checks_references(database):
     with database.read() as conn:
-        pragmas = ("journal_mode", "synchronous", "foreign_keys")
-        assert [conn.scalar(sa.text(f"PRAGMA {name}")) for name in pragmas] == ["wal", 2, 1]
+        pragmas = ("journal_mode", "synchronous", "foreign_keys", "fullfsync")
+        assert [conn.scalar(sa.text(f"PRAGMA {name}")) for name in pragmas] == ["wal", 2, 1, 1]
 
 
 @pytest.mark.parametrize(

@@ -1,28 +1,35 @@
 """Connections and transactions, alike on SQLite and PostgreSQL, with or without gevent."""
 
 import sqlite3
-import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import sqlalchemy as sa
-from gevent import monkey
-from gevent.threadpool import ThreadPool
 from sqlalchemy.dialects import postgresql, sqlite
 
 from turnery.storage import migrations
+from turnery.storage.deadlines import BULK, DB_TIMEOUT, USUAL, Deadlines
 from turnery.storage.errors import DatabaseError, DatabaseUnavailable
+from turnery.storage.health import HealthCheck
+from turnery.storage.sqlite import Sqlite, is_busy
 
-__all__ = ["SQLITE_FILE", "Database", "DatabaseError", "DatabaseUnavailable"]
+if TYPE_CHECKING:
+    from turnery.storage.postgres import Postgres
+
+__all__ = ["DB_TIMEOUT", "SQLITE_FILE", "Database", "DatabaseError", "DatabaseUnavailable"]
 
 SQLITE_FILE = "turnery.sqlite3"
-DB_TIMEOUT = 15  # seconds to wait for a lock, a connection or a commit
 
-_OUTAGES = (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.TimeoutError)
+_OUTAGES = (
+    sa.exc.OperationalError,
+    sa.exc.InterfaceError,
+    sa.exc.TimeoutError,
+    sa.exc.PendingRollbackError,  # the link was lost, and a caller swallowed the first error
+    sqlite3.OperationalError,
+)
 
 
 class Database:
@@ -36,14 +43,9 @@ class Database:
                 "the database address is not a URL such as postgresql://user@host/name"
             ) from None
         self.is_sqlite = parsed.get_backend_name() == "sqlite"
-        self.engine = _sqlite_engine(parsed) if self.is_sqlite else _postgres_engine(parsed)
-        # A query needs no transaction, which on PostgreSQL would cost two more round trips.
-        self._reader = self.engine
-        if not self.is_sqlite:
-            self._reader = self.engine.execution_options(isolation_level="AUTOCOMMIT")
-        # SQLite has one writer, and its own way of waiting would stall every greenlet.
-        self._writer = threading.Lock()
-        self._next_writer = threading.Lock()
+        self._backend = Sqlite(parsed) if self.is_sqlite else _postgres(parsed)
+        self.engine = self._backend.engine
+        self.check_health = HealthCheck(self.write)
 
     @classmethod
     def open(cls, data: Path, url: str | None = None) -> "Database":
@@ -65,50 +67,19 @@ class Database:
     def read(self) -> Iterator[sa.Connection]:
         """A connection for queries. Each sees what was committed when it began."""
         try:
-            with self._reader.connect() as conn:
+            with self._backend.read() as conn:
                 yield conn
         except _OUTAGES as error:
             raise _unavailable(error) from error
 
     @contextmanager
-    def write(self) -> Iterator[sa.Connection]:
+    def write(self, deadlines: Deadlines = USUAL) -> Iterator[sa.Connection]:
         """One transaction, on disk when the block ends. Keep it short and do not nest it."""
         try:
-            with self._sqlite_transaction() if self.is_sqlite else self.engine.begin() as conn:
+            with self._backend.write(deadlines) as conn:
                 yield conn
-        except (*_OUTAGES, sqlite3.OperationalError) as error:
+        except _OUTAGES as error:
             raise _unavailable(error) from error
-
-    @contextmanager
-    def _sqlite_transaction(self) -> Iterator[sa.Connection]:
-        if not self._wait_for_turn():
-            raise DatabaseUnavailable("the database is busy")
-        try:
-            with self.engine.begin() as conn:
-                driver: Any = conn.connection.driver_connection
-                driver.execute("BEGIN IMMEDIATE")
-                yield conn
-                if monkey.is_module_patched("threading"):  # wait for the disk off the event loop
-                    failure = self._disk_thread.apply(_try_commit, (driver,))
-                    if failure:
-                        raise failure
-        finally:
-            self._writer.release()
-
-    def _wait_for_turn(self) -> bool:
-        """With one lock, a busy writer would take it back before any waiting one had woken."""
-        give_up = time.monotonic() + DB_TIMEOUT
-        if not self._next_writer.acquire(timeout=DB_TIMEOUT):
-            return False
-        try:
-            return self._writer.acquire(timeout=max(0, give_up - time.monotonic()))
-        finally:
-            self._next_writer.release()
-
-    @cached_property
-    def _disk_thread(self) -> Any:
-        """Not gevent's shared pool, where a commit could queue behind slow work."""
-        return ThreadPool(1)
 
     def insert(self, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
         """An INSERT that offers `on_conflict_do_nothing` and `on_conflict_do_update`."""
@@ -116,11 +87,26 @@ class Database:
 
     def upgrade(self) -> None:
         """Create or migrate the schema. A database from a newer release is refused."""
+        give_up = time.monotonic() + BULK.answer
         try:
-            with self.write() as conn:
-                migrations.upgrade(conn)
+            while not self._try_to_upgrade():
+                if time.monotonic() > give_up:
+                    raise DatabaseUnavailable("another worker is still migrating the database")
+                time.sleep(0.2)
         except (sa.exc.DatabaseError, sqlite3.DatabaseError) as error:
             raise DatabaseError(f"cannot set up the database: {_cause(error)}") from error
+
+    def _try_to_upgrade(self) -> bool:
+        with self.read() as conn:
+            if migrations.is_current(conn):
+                return True
+        try:
+            with self.write(BULK) as conn:
+                return migrations.upgrade(conn)
+        except DatabaseUnavailable as error:
+            if is_busy(error.__cause__):  # another worker's migration holds SQLite's lock
+                return False
+            raise
 
     def site_id(self) -> str:
         """A random name that all workers of this site share."""
@@ -146,56 +132,11 @@ def _unavailable(error: Exception) -> DatabaseUnavailable:
     return DatabaseUnavailable(f"the database is unavailable: {_cause(error)}")
 
 
-def _try_commit(driver: sqlite3.Connection) -> sqlite3.Error | None:
-    try:
-        driver.commit()
-    except sqlite3.Error as error:  # returned, because gevent prints what a pool thread raises
-        return error
-    return None
-
-
-def _sqlite_engine(url: sa.URL) -> sa.Engine:
-    if url.database in (None, "", ":memory:"):
-        raise DatabaseError("a SQLite database needs a file, as in sqlite:///site.sqlite3")
-    engine = sa.create_engine(
-        url,
-        connect_args={"isolation_level": None, "timeout": DB_TIMEOUT},
-        max_overflow=-1,
-        pool_use_lifo=True,
-        hide_parameters=True,
-    )
-    sa.event.listen(engine, "connect", _prepare_sqlite)
-    return engine
-
-
-def _prepare_sqlite(driver: sqlite3.Connection, _record: object) -> None:
-    give_up = time.monotonic() + DB_TIMEOUT
-    while True:
-        try:
-            driver.execute("PRAGMA journal_mode=WAL")
-            break
-        except sqlite3.OperationalError as error:
-            # SQLite does not wait its turn when two processes switch a new file to WAL.
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > give_up:
-                raise
-            time.sleep(0.05)
-    driver.execute("PRAGMA synchronous=FULL")
-    driver.execute("PRAGMA foreign_keys=ON")
-
-
-def _postgres_engine(url: sa.URL) -> sa.Engine:
+def _postgres(url: sa.URL) -> "Postgres":
     if url.get_backend_name() not in ("postgresql", "postgres"):
         raise DatabaseError(f"turnery runs on SQLite or PostgreSQL, not {url.get_backend_name()}")
-    timeouts = {"connect_timeout": 5, "tcp_user_timeout": DB_TIMEOUT * 1000, "keepalives_idle": 10}
     try:
-        return sa.create_engine(
-            url.set(drivername="postgresql+psycopg"),
-            connect_args={key: value for key, value in timeouts.items() if key not in url.query},
-            pool_size=10,
-            max_overflow=5,
-            pool_timeout=DB_TIMEOUT,
-            pool_use_lifo=True,
-            hide_parameters=True,
-        )
+        from turnery.storage.postgres import Postgres
     except ImportError as error:
         raise DatabaseError('PostgreSQL needs its extra: pip install ".[postgres]"') from error
+    return Postgres(url)

@@ -11,3 +11,7 @@ class DatabaseUnavailable(DatabaseError):
 
 class Conflict(Exception):
     """Someone else changed the same thing first. Nothing was stored: read again and retry."""
+
+
+class Locked(DatabaseUnavailable):
+    """Another transaction held a lock for too long. Nothing was stored."""

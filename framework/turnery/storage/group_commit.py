@@ -2,21 +2,28 @@
 
 import queue
 import threading
+import time
+from contextlib import suppress
 
-from turnery.storage.database import DB_TIMEOUT, Database
-from turnery.storage.errors import DatabaseUnavailable
+from turnery.storage.database import Database
+from turnery.storage.deadlines import BRIEF_LOCKS, DB_TIMEOUT
+from turnery.storage.errors import DatabaseUnavailable, Locked
 from turnery.storage.moves import MoveRow, insert_moves
 
 _LARGEST_GROUP = 500
+_OVERTAKE_SECONDS = 1.0  # a group that takes longer is stuck, and the next goes round it
+_LOCKED_PAUSE_SECONDS = 0.25
 
 
 class _Ticket:
     """One row and its caller, who sleeps on `settled`."""
 
-    __slots__ = ("error", "row", "settled")
+    __slots__ = ("error", "give_up", "row", "settled", "taken")
 
-    def __init__(self, row: MoveRow) -> None:
+    def __init__(self, row: MoveRow, give_up: float) -> None:
         self.row = row
+        self.give_up = give_up
+        self.taken = False
         self.error: Exception | None = None
         self.settled = threading.Lock()  # the cheapest one-shot signal, with gevent or without
         self.settled.acquire()
@@ -36,10 +43,19 @@ class GroupCommit:
         """Return once the row is committed. Raises Conflict or DatabaseUnavailable otherwise."""
         if self._closed:
             raise DatabaseUnavailable("the server is stopping")
-        ticket = _Ticket(row)
+        ticket = _Ticket(row, time.monotonic() + DB_TIMEOUT)
         self._waiting.put(ticket)
-        if not ticket.settled.acquire(timeout=DB_TIMEOUT):
-            raise DatabaseUnavailable("the database did not answer in time")
+        if not ticket.settled.acquire(timeout=_OVERTAKE_SECONDS):
+            if not ticket.taken:
+                self._commit_aside(self._take([]))
+            self._await(ticket)
+        # Its group met a lock, perhaps a vanished worker's. It tries alone, and holds no
+        # connection between tries.
+        while isinstance(ticket.error, Locked) and time.monotonic() < ticket.give_up:
+            self._commit_aside([ticket])
+            self._await(ticket)
+            if isinstance(ticket.error, Locked):
+                time.sleep(_LOCKED_PAUSE_SECONDS)
         if ticket.error:
             raise ticket.error
 
@@ -49,22 +65,36 @@ class GroupCommit:
         self._waiting.put(None)
         self._writer.join(DB_TIMEOUT)
 
+    def _await(self, ticket: _Ticket) -> None:
+        if not ticket.settled.acquire(timeout=max(0, ticket.give_up - time.monotonic())):
+            raise DatabaseUnavailable("the database did not answer in time")
+
     def _run(self) -> None:
-        while True:
-            taken = [self._waiting.get()]
-            while len(taken) < _LARGEST_GROUP and not self._waiting.empty():
-                taken.append(self._waiting.get())
-            # One order everywhere, so that two workers' groups cannot deadlock.
-            group = sorted(filter(None, taken), key=lambda ticket: ticket.row["table_id"])
-            if group:
-                self._commit(group)
-            if len(group) < len(taken):
-                return
+        while first := self._waiting.get():
+            self._commit(self._take([first]))
+
+    def _take(self, group: list[_Ticket]) -> list[_Ticket]:
+        with suppress(queue.Empty):
+            while len(group) < _LARGEST_GROUP and not self._waiting.empty():
+                if (ticket := self._waiting.get_nowait()) is None:
+                    self._waiting.put(None)  # the writer's signal to stop
+                    break
+                group.append(ticket)
+        for ticket in group:
+            ticket.taken = True
+        # One order everywhere, so that two workers' groups cannot deadlock.
+        return sorted(group, key=lambda ticket: ticket.row["table_id"])
+
+    def _commit_aside(self, group: list[_Ticket]) -> None:
+        threading.Thread(target=self._commit, args=(group,), daemon=True).start()
 
     def _commit(self, group: list[_Ticket]) -> None:
+        now = time.monotonic()
+        if not (group := [ticket for ticket in group if now < ticket.give_up]):
+            return  # their callers have been told that it failed
         failure = None
         try:
-            with self._database.write() as conn:
+            with self._database.write(BRIEF_LOCKS) as conn:
                 insert_moves(conn, [ticket.row for ticket in group])
         except Exception as error:
             failure = error

@@ -3,6 +3,7 @@
 import sqlalchemy as sa
 
 from turnery.storage.database import Database, DatabaseError
+from turnery.storage.deadlines import BULK
 from turnery.storage.schema import full_metadata
 from turnery.storage.schema.accounts import users
 
@@ -17,7 +18,7 @@ def transfer(source: Database, target: Database) -> dict[str, int]:
     in_order = full_metadata().sorted_tables
     try:
         # Holding the source's write lock makes the copy one moment of it.
-        with source.write() as old, target.write() as new:
+        with source.write() as old, target.write(BULK) as new:
             if new.scalar(sa.select(sa.func.count()).select_from(users)):
                 raise DatabaseError("the target already holds a site: use an empty database")
             for table in reversed(in_order):

@@ -31,7 +31,7 @@ _COMMAND_PATHS = {"actions" if name == "act" else name: name for name in command
 
 @blueprint.get("/healthz")
 def health() -> Body:
-    services().database.site_id()  # a real query: without its database the site cannot serve
+    services().database.check_health()
     return {"status": "ok"}
 
 

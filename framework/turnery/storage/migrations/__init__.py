@@ -27,12 +27,14 @@ def is_current(conn: sa.Connection) -> bool:
     return found == scripts.get_current_head()
 
 
-def upgrade(conn: sa.Connection) -> None:
-    """Run the missing steps in `conn`'s transaction. Of several workers, only the first does."""
-    if conn.dialect.name == "postgresql":  # SQLite's write transaction is exclusive already
-        conn.execute(sa.select(sa.func.pg_advisory_xact_lock(_ADVISORY_LOCK)))
-    if is_current(conn):
-        return
-    config = Config(attributes={"connection": conn})
-    config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
-    command.upgrade(config, "head")
+def upgrade(conn: sa.Connection) -> bool:
+    """Run the missing steps in `conn`'s transaction. False if another worker is doing so."""
+    is_ours = sa.select(sa.func.pg_try_advisory_xact_lock(_ADVISORY_LOCK))
+    # SQLite's write transaction is exclusive already.
+    if conn.dialect.name == "postgresql" and not conn.scalar(is_ours):
+        return False
+    if not is_current(conn):
+        config = Config(attributes={"connection": conn})
+        config.set_main_option("script_location", str(_FOLDER).replace("%", "%%"))
+        command.upgrade(config, "head")
+    return True

@@ -6,7 +6,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-pytest_plugins = ["support.sites"]
+pytest_plugins = ["support.sites", "support.quick"]
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
@@ -47,8 +47,16 @@ def new_page(browser):
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport():
-    report = yield
-    if report.skipped and os.environ.get("CI") == "true":
+def pytest_runtest_makereport(item):
+    return _fail_if_skipped_in_ci((yield), item.config)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return _fail_if_skipped_in_ci((yield), collector.config)
+
+
+def _fail_if_skipped_in_ci(report, config):
+    if report.skipped and os.environ.get("CI") == "true" and not config.getoption("quick"):
         report.outcome, report.longrepr = "failed", f"No test may skip in CI: {report.longrepr}"
     return report

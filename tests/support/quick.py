@@ -1,0 +1,52 @@
+"""`--quick`: the tests that need no browser, no service and no server of their own.
+
+A test sorts itself by the fixtures that it uses. One that is slow for another reason has the
+marker `slow`.
+"""
+
+import psycopg
+import pytest
+
+from support.server import Server
+
+_LEFT_OUT = {"browser", "cluster", "postgres_url", "redis_url"}
+_LEFT_OUT_PARAMETER = "postgres"
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="only the tests that need no services")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("quick"):
+        config.hook.pytest_deselected(items=[item for item in items if not _is_quick(item)])
+        items[:] = filter(_is_quick, items)
+
+
+def _is_quick(item):
+    parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
+    return not (
+        item.get_closest_marker("slow")
+        or _LEFT_OUT.intersection(item.fixturenames)
+        or any(isinstance(value, str) and value == _LEFT_OUT_PARAMETER for value in parameters)
+    )
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _skip_what_no_fixture_shows(request):
+    """A test that starts its own server or database is only known once it tries."""
+    if not request.config.getoption("quick"):
+        yield
+        return
+    start = Server.start
+
+    def skip(*_args, **_options):
+        pytest.skip("left to the full run")
+
+    def start_if_shared(server):
+        return start(server) if server.data.parent.name.startswith("served") else skip()
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Server, "start", start_if_shared)
+        patch.setattr(psycopg, "connect", skip)
+        yield

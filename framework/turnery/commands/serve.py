@@ -1,8 +1,10 @@
 """`turnery serve`: run the site."""
 
+import re
 from collections.abc import Callable
+from ipaddress import IPv6Address
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import click
 
@@ -29,24 +31,42 @@ def _option(flag: str, *names: str, **details: Any) -> Callable[[_Command], _Com
 
 def _url(*schemes: str) -> Callable[[click.Context, click.Parameter, str | None], str | None]:
     def check(context: click.Context, option: click.Parameter, url: str | None) -> str | None:
-        if url and not url.startswith(tuple(f"{scheme}://" for scheme in schemes)):
+        if url and not url.lower().startswith(tuple(f"{scheme}://" for scheme in schemes)):
             raise click.BadParameter(f"must start with {' or '.join(f'{s}://' for s in schemes)}")
-        return url or None
+        scheme, separator, rest = (url or "").partition("://")
+        return scheme.lower() + separator + rest or None
 
     return check
 
 
 def _origin(context: click.Context, option: click.Parameter, url: str | None) -> str | None:
-    if not (url := _url("https", "http")(context, option, url)):
+    """As a browser writes it in its Origin header, to which it is compared letter by letter."""
+    if not (url := _url("https", "http")(context, option, url and url.strip())):
         return None
     try:
-        parts = urlsplit(url.lower())
-        default_port = parts.port == {"http": 80, "https": 443}[parts.scheme]
+        parts = urlsplit(url)
+        if parts.path.strip("/") or parts.query or parts.fragment or "@" in parts.netloc:
+            raise ValueError("must be a scheme and a host only, like https://games.example")
+        is_usual = parts.port in (None, {"http": 80, "https": 443}[parts.scheme])
+        host = _ascii_host(unquote(parts.hostname or ""))
     except ValueError as error:
         raise click.BadParameter(str(error)) from error
-    if not parts.hostname or parts.path.strip("/") or parts.query:
-        raise click.BadParameter("must be a scheme and a host only, like https://games.example")
-    return f"{parts.scheme}://{parts.netloc.rpartition(':')[0] if default_port else parts.netloc}"
+    return f"{parts.scheme}://{host}" + ("" if is_usual else f":{parts.port}")
+
+
+def _ascii_host(host: str) -> str:
+    if ":" in host:
+        return f"[{IPv6Address(host).compressed}]"
+    if not host.isascii():
+        import idna  # Python's own codec has older rules than browsers: it turns ß into ss
+
+        try:
+            host = idna.encode(host, uts46=True).decode()
+        except idna.IDNAError as error:
+            raise ValueError(f"{error}; give the host in its xn-- form") from error
+    if not re.fullmatch(r"[\w.-]+", host):
+        raise ValueError(f"{host!r} is not a host name")
+    return host.lower()
 
 
 def _address(context: click.Context, option: click.Parameter, text: str | None) -> str | None:
@@ -71,6 +91,11 @@ def _address(context: click.Context, option: click.Parameter, text: str | None) 
     help="The Redis through which a site's processes keep each other informed.",
 )
 @_option("--workers", default=1, type=click.IntRange(1), help="Processes; several need --redis.")
+@_option(
+    "--sticky-sessions",
+    is_flag=True,
+    help="A client always reaches the same machine, so long-polling works despite --redis.",
+)
 @_option("--no-rate-limits", is_flag=True, help="Lift limits on rates and counts, for load tests.")
 @_option("--public-url", metavar="URL", callback=_origin, help="The address that visitors use.")
 @_option(
@@ -94,6 +119,17 @@ def command(no_rate_limits: bool, **flags: Any) -> None:
             "Several workers need --redis URL. Without Redis they cannot tell each other of "
             "moves, chat and logouts, so players on different workers would not see each other."
         )
+    if flags["workers"] > 1 and flags["sticky_sessions"]:
+        raise click.ClickException(
+            "--sticky-sessions needs --workers 1: workers share a port, so nothing can keep a "
+            "client on one of them."
+        )
+    try:
+        import resource  # noqa: F401
+    except ImportError:
+        raise click.ClickException(
+            "The site needs a Unix-like system. On Windows, run it in WSL or a container."
+        ) from None
     use_gevent()
     from turnery.site.server.run import serve
     from turnery.site.settings import Settings, StartupError

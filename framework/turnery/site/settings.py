@@ -22,6 +22,7 @@ class Settings:
     database: str | None = field(default=None, repr=False)
     redis: str | None = field(default=None, repr=False)
     workers: int = 1
+    sticky_sessions: bool = False
     rate_limits: bool = True
     public_url: str | None = None
     trusted_proxies: int = 0
@@ -33,6 +34,11 @@ class Settings:
     @property
     def secure(self) -> bool:
         return (self.public_url or "").startswith("https://")
+
+    @property
+    def offers_long_polling(self) -> bool:
+        """Only the process that opened a session knows it, and Redis means there are others."""
+        return self.workers == 1 and (self.sticky_sessions or not self.redis)
 
 
 def stored_secret_key(folder: Path) -> str:

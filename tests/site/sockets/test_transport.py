@@ -1,6 +1,9 @@
 """Below the events: leaving long-polling, and what a closed socket leaves behind."""
 
 import json
+import os
+import signal
+import socket
 from pathlib import Path
 
 import pytest
@@ -56,3 +59,22 @@ def test_closed_sockets_give_their_descriptors_back(tmp_path):
             each.close()
         wait_until(lambda: descriptors() < before + 5)
         assert "Traceback" not in server.log()
+
+
+def test_no_page_is_drawn_for_a_client_that_gave_up_waiting(tmp_path):
+    with Server(tmp_path) as server:
+        table = server.table("reversi")
+        watcher = server.anonymous().socket()
+        os.kill(server.process.pid, signal.SIGSTOP)  # so that both requests wait, as in a queue
+        try:
+            watcher.emit("watch", {"table": table.id, "html": True})
+            watcher.link.send_close()
+            poller = socket.create_connection(("127.0.0.1", server.port), PATIENCE)
+            poller.sendall(f"GET {table.api}/poll HTTP/1.1\r\nHost: test\r\n\r\n".encode())
+            poller.shutdown(socket.SHUT_WR)
+        finally:
+            os.kill(server.process.pid, signal.SIGCONT)
+        with poller:
+            assert poller.recv(100) == b""
+        assert b"update" not in b"".join(iter(lambda: watcher.link.sock.recv(65536), b""))
+        assert server.anonymous().get(f"{table.api}/poll").json()["events"]

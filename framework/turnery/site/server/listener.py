@@ -2,8 +2,10 @@
 
 import errno
 import logging
+import resource
 import socket
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from gevent import pywsgi
@@ -15,6 +17,7 @@ log = logging.getLogger(__name__)
 
 IDLE_SECONDS = 75
 _BACKLOG = 2048
+_FILE_LIMITS = (2**20, 2**16, 24_576, 10_240)
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -22,12 +25,29 @@ def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         return socket.create_server((host, port), family=family, backlog=_BACKLOG)
+    except (TypeError, UnicodeError) as error:  # a name that cannot be encoded
+        raise StartupError(f"Cannot listen on {host}: it is not a host name.") from error
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise StartupError(
                 f"Port {port} on {host} is already in use. Choose another, or 0 for any free one."
             ) from error
         raise StartupError(f"Cannot listen on {host}, port {port}: {error}") from error
+
+
+def allow_many_sockets() -> None:
+    """The usual soft limit of 256 or 1,024 open files would be the first thing to run out.
+
+    macOS calls its hard limit infinite, but refuses a soft one above a figure of its kernel's.
+    """
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in _FILE_LIMITS:
+        limit = wanted if hard == resource.RLIM_INFINITY else min(wanted, hard)
+        if soft == resource.RLIM_INFINITY or soft >= limit:
+            return
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (limit, hard))
+            return
 
 
 def address_of(listener: socket.socket) -> str:
@@ -53,11 +73,23 @@ class _Connection(pywsgi.WSGIHandler):  # type: ignore[misc]
         if self.environ["PATH_INFO"].startswith("/socket.io"):
             super().handle_one_response()  # lasts as long as its visitor; not worth waiting for
             return
+        if self.environ["PATH_INFO"].endswith("/poll") and self._has_hung_up():
+            self.close_connection = True  # it gave up waiting, and its page would delay the rest
+            return
         self.server.requests_running += 1
         try:
             super().handle_one_response()
         finally:
             self.server.requests_running -= 1
+
+    def _has_hung_up(self) -> bool:
+        self.socket.settimeout(0)
+        try:
+            return not self.socket.recv(1, socket.MSG_PEEK)
+        except OSError as error:
+            return not isinstance(error, BlockingIOError)
+        finally:
+            self.socket.settimeout(IDLE_SECONDS)
 
     def _take_socket(self) -> int:
         """Hands the connection's descriptor to another protocol; no HTTP response will follow."""

@@ -3,11 +3,9 @@
 import dataclasses
 import gc
 import logging
-import resource
 import socket
 import time
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from typing import Any
 
 import gevent
@@ -18,7 +16,7 @@ from werkzeug.middleware.proxy_fix import ProxyFix
 
 from turnery.modules import Catalog
 from turnery.site.app import create_app
-from turnery.site.server.listener import HttpServer, address_of, listen
+from turnery.site.server.listener import HttpServer, address_of, allow_many_sockets, listen
 from turnery.site.server.logs import configure_logs
 from turnery.site.server.workers import Supervisor, stop_signal, supervise
 from turnery.site.services import Services
@@ -36,7 +34,7 @@ _Application = Callable[[dict[str, Any], Any], Iterable[bytes]]
 def serve(settings: Settings, on_ready: Callable[[str], None]) -> None:
     """Run the site until SIGTERM. `on_ready` is given its address once it answers."""
     configure_logs(settings.log_level)
-    _allow_many_sockets()
+    allow_many_sockets()
     listener = listen(settings.host, settings.port)
     address = address_of(listener)
     if settings.workers == 1:
@@ -141,10 +139,3 @@ def _serve_metrics(address: str, worker: int) -> None:
     listener = listen(host, int(port) and int(port) + worker)
     HttpServer(listener, make_wsgi_app()).start()
     log.info("Metrics are at %s/metrics", address_of(listener), extra={"worker": worker})
-
-
-def _allow_many_sockets() -> None:
-    """The usual soft limit of 1,024 open files would be the first thing to run out."""
-    _soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with suppress(ValueError, OSError):
-        resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))

@@ -1,21 +1,29 @@
-"""Engine.IO's socket, made lean.
+"""All that leans on the internals of python-engineio and python-socketio.
 
-The library's own keeps three greenlets and an unbounded queue for each connection, and encodes
-a message again for each receiver. This one keeps its handshake, heartbeat and long-polling.
+Engine.IO's own socket keeps three greenlets and an unbounded queue for each connection, and
+encodes a message again for each receiver. Ours keeps its handshake and long-polling.
+tests/site/sockets/test_library_internals.py names what is assumed here.
 """
 
+import logging
 import time
-from typing import Any
+from typing import Any, Protocol
 
 import engineio.socket
 import gevent
 from engineio import packet
 from engineio.exceptions import EngineIOError
+from flask import Flask, request
+from flask_socketio import ConnectionRefusedError as ConnectionRefused
+from flask_socketio import SocketIO
 
 from turnery.compact_json import as_utf8
 from turnery.site.server import metrics
 from turnery.site.sockets.websocket import WebSocket, is_handshake, text_frame
-from turnery.site.web.limits import MAX_BACKLOG
+from turnery.site.web.limits import MAX_BACKLOG, MAX_BODY
+
+# Together they leave a second to tell the table, so a silent client is offline within 30.
+PING_INTERVAL, PING_TIMEOUT = 10, 19
 
 
 class Event:
@@ -36,6 +44,11 @@ class Connection(engineio.socket.Socket):  # type: ignore[misc]
     _websocket: WebSocket | None = None
     _ping_timer: Any = None
     _unpolled_bytes = 0
+
+    @property
+    def is_leaving(self) -> bool:
+        """Whether the client has hung up, though some of its events are still to be handled."""
+        return self._websocket is not None and self._websocket.is_closing
 
     def deliver(self, event: Event) -> None:
         """Send an event without waiting for anything."""
@@ -92,15 +105,24 @@ class Connection(engineio.socket.Socket):  # type: ignore[misc]
     def schedule_ping(self) -> None:
         if self.last_ping and not self.closed:
             self.last_ping = None
-            self._stop_ping_timer()
-            self._ping_timer = gevent.get_hub().loop.timer(self.server.ping_interval)
-            self._ping_timer.start(self._ping)
+            self._start_ping_timer(self.server.ping_interval, self._ping)
 
     def _ping(self) -> None:
         self.last_ping = time.time()
         self.send(packet.Packet(packet.PING))
         if self._websocket is not None:
             self._websocket.rest()
+        # The library's own check comes round up to a whole timeout late.
+        self._start_ping_timer(self.server.ping_timeout, gevent.spawn, self._drop_if_silent)
+
+    def _drop_if_silent(self) -> None:
+        if self.last_ping:  # after a stall, the answer may have been read in this very turn
+            self.close(reason=self.server.reason.PING_TIMEOUT)
+
+    def _start_ping_timer(self, seconds: float, *call: object) -> None:
+        self._stop_ping_timer()
+        self._ping_timer = gevent.get_hub().loop.timer(seconds)
+        self._ping_timer.start(*call)
 
     def _stop_ping_timer(self) -> None:
         if self._ping_timer is not None:
@@ -159,6 +181,87 @@ class Connection(engineio.socket.Socket):  # type: ignore[misc]
         self.server.sockets.pop(self.sid, None)
 
 
-def use_lean_sockets() -> None:
-    """Make Engine.IO servers open our Connection; the library has no setting for it."""
-    engineio.socket.Socket = Connection
+class Handler(Protocol):
+    """What a SocketServer reports to."""
+
+    def admit(self, connection: Connection, address: str) -> str | None:
+        """A transport opened. A text refuses it, and says why."""
+
+    def connect(self, connection: Connection, sid: str, auth: Any) -> dict[str, Any] | None:
+        """Socket.IO's CONNECT, in the request's context. An error with a `message` refuses it."""
+
+    def receive(self, connection: Connection, text: str) -> None:
+        """A Socket.IO packet; a binary one comes as an empty text."""
+
+    def disconnect(self, connection: Connection) -> None:
+        """The client left Socket.IO, or its transport closed. It may be told twice."""
+
+    def release(self, connection: Connection) -> None:
+        """The transport closed."""
+
+
+class SocketServer:
+    """Flask-SocketIO, with our Connection and with every packet going to the handler first."""
+
+    def __init__(self, app: Flask, handler: Handler, origin: str | None, polling: bool) -> None:
+        engineio.socket.Socket = Connection  # the library has no setting for it
+        socketio = SocketIO(
+            app,
+            async_mode="gevent",
+            async_handlers=False,
+            transports=["polling", "websocket"] if polling else ["websocket"],
+            cors_allowed_origins=[origin] if origin else None,
+            ping_interval=PING_INTERVAL,  # a missed ping is also how a page notices a dead link
+            ping_timeout=PING_TIMEOUT,
+            logger=logging.getLogger("socketio"),  # or the libraries add plain-text handlers
+            engineio_logger=logging.getLogger("engineio"),
+            max_http_buffer_size=MAX_BODY,
+        )
+        self._handler = handler
+        self._server = socketio.server
+        self._connections: dict[str, Connection] = {}
+        socketio.on_event("connect", self._connect)
+        self._server.on("disconnect", self._disconnect)
+        self._library = dict(self._server.eio.handlers)
+        self._server.eio.on("connect", self._transport_opened)
+        self._server.eio.on("message", self._receive)
+        self._server.eio.on("disconnect", self._transport_closed)
+
+    def dispatch(self, connection: Connection, text: str) -> None:
+        """Have the library handle a packet."""
+        self._library["message"](connection.sid, text)
+
+    def disconnect(self, sid: str) -> None:
+        """Send Socket.IO's DISCONNECT, after which clients do not reconnect by themselves."""
+        self._server.disconnect(sid)
+
+    def drop_all(self) -> None:
+        for connection in list(self._connections.values()):
+            connection.drop()
+
+    def _transport_opened(self, engine_id: str, environ: dict[str, Any]) -> str | None:
+        connection = self._server.eio.sockets[engine_id]
+        if refusal := self._handler.admit(connection, environ.get("REMOTE_ADDR", "")):
+            return refusal
+        self._connections[engine_id] = environ["turnery.connection"] = connection
+        self._library["connect"](engine_id, environ)
+        return None
+
+    def _transport_closed(self, engine_id: str, reason: str) -> None:
+        self._library["disconnect"](engine_id, reason)
+        if connection := self._connections.pop(engine_id, None):
+            self._handler.disconnect(connection)
+            self._handler.release(connection)
+
+    def _receive(self, engine_id: str, message: object) -> None:
+        if connection := self._connections.get(engine_id):
+            self._handler.receive(connection, message if isinstance(message, str) else "")
+
+    def _connect(self, auth: Any = None) -> None:
+        sid = request.sid  # type: ignore[attr-defined]
+        if error := self._handler.connect(request.environ["turnery.connection"], sid, auth):
+            raise ConnectionRefused(error["message"], error)
+
+    def _disconnect(self, sid: str, reason: str) -> None:
+        if connection := self._connections.get(self._server.manager.eio_sid_from_sid(sid, "/")):
+            self._handler.disconnect(connection)

@@ -1,15 +1,11 @@
 """Where sockets connect, and where each of their events is checked and answered."""
 
-import logging
 import re
 from collections import Counter
 from collections.abc import Callable
-from typing import Any
 
 import gevent
 from flask import Flask, request
-from flask_socketio import ConnectionRefusedError as ConnectionRefused
-from flask_socketio import SocketIO
 
 from turnery.engine.errors import Refusal
 from turnery.engine.text import _
@@ -22,7 +18,7 @@ from turnery.site.accounts.identity import (
 from turnery.site.accounts.service import LOGINS_TOPIC
 from turnery.site.server import metrics
 from turnery.site.services import Services
-from turnery.site.sockets.connection import Connection, Event, use_lean_sockets
+from turnery.site.sockets.connection import Connection, Event, SocketServer
 from turnery.site.sockets.lobby import LobbyNews
 from turnery.site.sockets.subscriptions import Subscriptions
 from turnery.site.sockets.visitor import Visitor
@@ -54,8 +50,8 @@ class Gateway:
         self.events_running = 0
         self.stopping = False
         self._services = services
-        self._visitors: dict[str, Visitor] = {}
-        self._addresses: dict[str, str] = {}
+        self._visitors: dict[Connection, Visitor] = {}
+        self._addresses: dict[Connection, str] = {}
         self._open: Counter[int | str] = Counter()
         self._presence = presence_of(app, services.bus)
         self._subscriptions = Subscriptions(services, self._presence)
@@ -65,7 +61,8 @@ class Gateway:
             "unwatch": self._subscriptions.unwatch,
             "lobby": self._lobby.subscribe,
         }
-        self._server = self._attach(app)
+        settings = services.settings
+        self._server = SocketServer(app, self, settings.public_url, settings.offers_long_polling)
         services.bus.subscribe(LOGINS_TOPIC, lambda message: self._end_logins(message["logins"]))
         metrics.SOCKETS.set_function(lambda: len(self._addresses))
         self._rounds = gevent.spawn(self._make_rounds)
@@ -75,57 +72,24 @@ class Gateway:
         self._rounds.kill()
         for visitor in self._visitors.values():
             visitor.connection.deliver(Event("goodbye", {"reason": "restart"}))
-        for connection in list(self._server.eio.sockets.values()):
-            connection.drop()
+        self._server.drop_all()
         self._presence.close()
 
-    def _attach(self, app: Flask) -> Any:
-        settings = self._services.settings
-        use_lean_sockets()
-        socketio = SocketIO(
-            app,
-            async_mode="gevent",
-            async_handlers=False,
-            # A poll could reach any worker, and only the first knows its session.
-            transports=["websocket"] if settings.workers > 1 else ["polling", "websocket"],
-            cors_allowed_origins=[settings.public_url] if settings.public_url else None,
-            ping_interval=10,  # a missed ping is also how a page notices a dead link
-            ping_timeout=20,
-            logger=logging.getLogger("socketio"),  # or the libraries add plain-text handlers
-            engineio_logger=logging.getLogger("engineio"),
-            max_http_buffer_size=limits.MAX_BODY,
-        )
-        socketio.on_event("connect", self._connect)
-        socketio.server.on("disconnect", self._disconnect)
-        transport = socketio.server.eio
-        self._library = dict(transport.handlers)
-        transport.on("connect", self._transport_opened)
-        transport.on("message", self._receive)
-        transport.on("disconnect", self._transport_closed)
-        return socketio.server
-
-    def _transport_opened(self, engine_id: str, environ: dict[str, Any]) -> str | None:
-        address = environ.get("REMOTE_ADDR", "")
+    def admit(self, connection: Connection, address: str) -> str | None:
         try:
             self._services.limits.check(limits.CONNECT, address)
             self._services.limits.check_count(self._open[address], limits.SOCKETS_PER_ADDRESS)
         except Refusal as refusal:
             metrics.REFUSALS.labels(refusal.code).inc()
             return str(refusal)
-        self._addresses[engine_id] = address
+        self._addresses[connection] = address
         self._open[address] += 1
-        environ["turnery.connection"] = self._server.eio.sockets[engine_id]
-        self._library["connect"](engine_id, environ)
         return None
 
-    def _transport_closed(self, engine_id: str, reason: str) -> None:
-        self._library["disconnect"](engine_id, reason)
-        self._part_with(engine_id)
-        if engine_id in self._addresses:
-            self._count_out(self._addresses.pop(engine_id))
+    def release(self, connection: Connection) -> None:
+        self._count_out(self._addresses.pop(connection))
 
-    def _connect(self, auth: Body | None = None) -> None:
-        connection: Connection = request.environ["turnery.connection"]
+    def connect(self, connection: Connection, sid: str, auth: Body | None) -> Body | None:
         caller = Caller(None, request.remote_addr or "", "en")
         try:
             self._services.limits.check(limits.CONNECT, caller.address)
@@ -137,15 +101,15 @@ class Gateway:
                     self._open[login.user.id], limits.SOCKETS_PER_USER
                 )
         except Exception as error:
-            reason = explain(self._services, error, caller)[0]["error"]
-            raise ConnectionRefused(reason["message"], reason) from None
+            reason: Body = explain(self._services, error, caller)[0]["error"]
+            return reason
         if not connection.closed:
-            sid = request.sid  # type: ignore[attr-defined]
-            self._visitors[connection.sid] = Visitor(
+            self._visitors[connection] = Visitor(
                 sid, connection, caller, login.id if login else None
             )
             if login:
                 self._open[login.user.id] += 1
+        return None
 
     def _login(self, auth: Body) -> Login | None:
         authenticate = self._services.accounts.authenticate
@@ -156,11 +120,8 @@ class Gateway:
             return login
         raise Refusal("unauthorized", _("This token is not valid."))
 
-    def _disconnect(self, sid: str, reason: str) -> None:
-        self._part_with(self._server.manager.eio_sid_from_sid(sid, "/"))
-
-    def _part_with(self, engine_id: str) -> None:
-        if visitor := self._visitors.pop(engine_id, None):
+    def disconnect(self, connection: Connection) -> None:
+        if visitor := self._visitors.pop(connection, None):
             visitor.gone = True
             self._lobby.remove(visitor)
             for table_id in list(visitor.tables):
@@ -173,9 +134,8 @@ class Gateway:
         if not self._open[key]:
             del self._open[key]
 
-    def _receive(self, engine_id: str, message: object) -> None:
-        text = message if isinstance(message, str) else ""
-        visitor = self._visitors.get(engine_id)
+    def receive(self, connection: Connection, text: str) -> None:
+        visitor = self._visitors.get(connection)
         if visitor and (event := _EVENT.match(text)):
             self.events_running += 1
             try:
@@ -185,8 +145,8 @@ class Gateway:
             if event[1]:
                 visitor.connection.acknowledge(event[1], answer)
         elif _is_connect_or_disconnect(text):
-            self._library["message"](engine_id, text)
-        elif connection := self._server.eio.sockets.get(engine_id):
+            self._server.dispatch(connection, text)
+        else:
             connection.drop()  # binary, or not Socket.IO: there is no way to answer
 
     def _answer(self, visitor: Visitor, text: str) -> Body:
@@ -197,6 +157,8 @@ class Gateway:
             self._services.limits.check(limits.READ, visitor.caller.key)
             name, body = _read_event(text)
             if name in self._handlers:
+                if visitor.connection.is_leaving:
+                    return {}  # it gave up waiting, and a page drawn for it would delay the rest
                 return self._handlers[name](visitor, body)
             if name not in commands.COMMANDS:
                 raise Refusal("malformed", _("There is no such event."))

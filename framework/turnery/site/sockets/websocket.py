@@ -88,6 +88,10 @@ class WebSocket:
         self.write("\r\n".join([*lines, "", ""]).encode())
         self._read_watcher.start(self._wake)
 
+    @property
+    def is_closing(self) -> bool:
+        return not self._open or self._protocol.state is not State.OPEN
+
     def listen(self, on_message: Callable[[bytes], None], on_end: Callable[[], None]) -> None:
         """Say at once who hears of messages, one at a time, and of the end. Both may wait."""
         self._on_message, self._on_end = on_message, on_end
@@ -167,7 +171,7 @@ class WebSocket:
                         message = bytes(self._message)
                         self._message.clear()
                         self._on_message(message)
-            goes_on = self._open and self._protocol.state is State.OPEN
+            goes_on = not self.is_closing
         finally:
             if goes_on:
                 self._read_watcher.start(self._wake)

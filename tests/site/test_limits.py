@@ -6,7 +6,7 @@ import time
 import pytest
 import websocket
 
-from support.clients import Refused, refusal
+from support.clients import Browser, Refused, refusal
 from support.server import Server
 from support.sites import GAMES
 from turnery.engine.errors import Refusal
@@ -51,6 +51,19 @@ def test_guests_are_counted_by_the_address_that_the_proxy_saw(limited):
     claims = [ask(f"198.51.100.{n}, 192.0.2.1") for n in range(limits.GUEST.count + 1)]
     assert claims == [400] * limits.GUEST.count + [429]
     assert ask("192.0.2.2") == 400
+
+
+def test_refused_registrations_leave_a_club_its_accounts(limited):
+    def register(name, password):
+        browser = Browser(limited.url, limited.guest())
+        headers = {"X-CSRFToken": browser.csrf, "X-Forwarded-For": "192.0.2.20"}
+        form = {"name": name, "password": password}
+        return lambda: browser.post("/register", data=form, headers=headers).status_code
+
+    assert register("Marlo", "long enough")() == 200
+    for mistake in (register("Marlo", "long enough"), register("Nell", "short"), register("", "")):
+        assert {mistake() for _ in range(limits.REGISTER.count // 2)} <= {400, 409}
+    assert register("Nell", "long enough")() == 200
 
 
 def test_sockets_per_user(limited):

@@ -58,9 +58,13 @@ def register() -> ResponseReturnValue:
     if request.method != "POST":
         return _form("register")
     guest = identity.current_user()
+    name, password = request.form["name"], request.form["password"]
     try:
+        # A club shares one address, so its members' typos must not use up its accounts.
+        services().limits.check(limits.REGISTER_ATTEMPT, request.remote_addr)
+        services().accounts.check_registration(name, password)
         services().limits.check(limits.REGISTER, request.remote_addr)
-        user = services().accounts.register(request.form["name"], request.form["password"], guest)
+        user = services().accounts.register(name, password, guest)
     except Refusal as refusal:
         return _form("register", refusal)
     if guest:

@@ -19,14 +19,18 @@ _T = TypeVar("_T")
 _hasher = PasswordHasher()
 
 
-def hash_password(password: str) -> str:
-    """Hashes a new password, or refuses it."""
+def check_new_password(password: str) -> None:
     if len(password) < SHORTEST_PASSWORD:
         message = _("A password needs at least {n} characters.", n=SHORTEST_PASSWORD)
         raise Refusal("bad_password", message)
     if len(password) > LONGEST_PASSWORD:
         message = _("A password has at most {n} characters.", n=LONGEST_PASSWORD)
         raise Refusal("bad_password", message)
+
+
+def hash_password(password: str) -> str:
+    """Hashes a new password, or refuses it."""
+    check_new_password(password)
     return _off_loop(lambda: _hasher.hash(_encode(password)))
 
 

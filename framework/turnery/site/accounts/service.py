@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from turnery.engine.errors import Refusal
 from turnery.engine.text import _
 from turnery.site.accounts.names import clean_name
-from turnery.site.accounts.passwords import hash_password, password_matches
+from turnery.site.accounts.passwords import check_new_password, hash_password, password_matches
 from turnery.storage.accounts import AccountStore, Login, NameTaken, User, name_key
 from turnery.storage.database import Database
 from turnery.tables.bus import Bus
@@ -48,6 +48,12 @@ class Accounts:
         user = self.store.add_user(clean_name(name))
         return user, self.open_login(user, kind)
 
+    def check_registration(self, name: str, password: str) -> None:
+        """Refuses what `register` would, and changes nothing."""
+        if self.store.named(name := clean_name(name)):
+            raise _name_taken(name)
+        check_new_password(password)
+
     def register(self, name: str, password: str, guest: User | None = None) -> User:
         """Makes an account. A guest stays the same user, and so keeps their tables."""
         name = clean_name(name)
@@ -61,8 +67,7 @@ class Accounts:
                 guest.id, name=name, name_key=name_key(name), password_hash=hashed, is_guest=False
             )
         except NameTaken:
-            message = _("The name {name} is taken. Please choose another.", name=name)
-            raise Refusal("name_taken", message) from None
+            raise _name_taken(name) from None
         return self.store.users([guest.id])[guest.id]
 
     def check_credentials(self, name: str, password: str) -> User:
@@ -123,6 +128,10 @@ class Accounts:
     def _require_another_admin(self, user: User) -> None:
         if user.is_admin and not user.banned and self.store.count_admins() == 1:
             raise Refusal("last_admin", _("The site needs an admin. Appoint another one first."))
+
+
+def _name_taken(name: str) -> Refusal:
+    return Refusal("name_taken", _("The name {name} is taken. Please choose another.", name=name))
 
 
 def _digest(token: str) -> str:

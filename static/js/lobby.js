@@ -1,32 +1,41 @@
 // Keeps the lobby's lists, the waiting room and the form for a new table up to date.
 // The server renders and decides everything; this only asks it again at the right moments.
 
+import { Backoff, jitter } from "./backoff.js";
 import { morph, morphChildren } from "./morph.js";
 import { Socket } from "./socket.js";
 
-const POLL_MS = 3000;
+const POLL_MS = 4000;
+const TIMEOUT_MS = 15_000;
+const LONGEST_RETRY_MS = 30_000;
 const POLLS_BETWEEN_CHECKS = 10; // with a socket, only a lost message is left to catch
 const LIST_PAUSE_MS = 1000; // on a busy site, news never stops
 const WAIT_IS_OVER = 205;
 
 /** A function that fetches `url()` and shows it: one request at a time, and the last one counts. */
 function refresher(url, show, pause = 0) {
+  const backoff = new Backoff(1000, LONGEST_RETRY_MS);
   let busy = false;
   let again = false;
   return async function refresh() {
     again = busy;
     if (busy) return;
     busy = true;
+    let wait = pause;
     try {
-      const response = await fetch(url(), { signal: AbortSignal.timeout(15000) });
+      const signal = AbortSignal.timeout(Math.round(backoff.timeout(TIMEOUT_MS)));
+      const response = await fetch(url(), { signal });
+      if (response.status >= 500 || response.status === 429) throw new Error(response.statusText);
       const template = document.createElement("template");
       template.innerHTML = await response.text();
       if (response.status === WAIT_IS_OVER) return location.reload();
       if (response.ok) show(template.content, again);
+      backoff.succeed();
     } catch {
-      // Out of touch: the next poll or connection tries again.
+      wait = backoff.fail();
+      again = true;
     }
-    await new Promise((resolve) => setTimeout(resolve, pause));
+    await new Promise((resolve) => setTimeout(resolve, wait));
     busy = false;
     if (again) refresh();
   };
@@ -51,9 +60,11 @@ function follow(region) {
   for (const event of ["lobby", "table", "closed"]) socket.on(event, refreshIfSeen);
   document.addEventListener("visibilitychange", refreshIfSeen);
   let polls = 0;
-  setInterval(() => {
+  const poll = () => {
     if (!socket.connected || ++polls % POLLS_BETWEEN_CHECKS === 0) refreshIfSeen();
-  }, POLL_MS);
+    setTimeout(poll, jitter(POLL_MS));
+  };
+  setTimeout(poll, jitter(POLL_MS));
 }
 
 function judge(settings) {

@@ -1,8 +1,13 @@
 // A small Socket.IO client: one WebSocket, the default namespace, text packets only.
 
+import { Backoff } from "./backoff.js";
+
 const OPEN_TIMEOUT = 6000;
 const ANSWER_TIMEOUT = 6000;
-const LONGEST_RETRY = 5000;
+const FIRST_RETRY = 500;
+const LONGEST_RETRY = 20_000;
+/** An overloaded server accepts links that it cannot serve, so one must answer, or last. */
+const PROVEN_AFTER = 30_000;
 
 /** Connects at once, and again whenever the link drops. Besides the server's events it emits
  * "connect", and "disconnect" when a link is lost or an attempt fails. */
@@ -13,14 +18,18 @@ export class Socket {
   #listeners = new Map();
   #waiting = new Map();
   #lastId = 0;
-  #failures = 0;
+  #backoff = new Backoff(FIRST_RETRY, LONGEST_RETRY);
+  #connectedAt;
   #longestSilence = OPEN_TIMEOUT;
   #timer;
 
   constructor({ auth = {} } = {}) {
     this.#auth = auth;
     addEventListener("offline", () => this.#drop());
+    // Someone who comes back to the page should not sit out a long pause.
+    const hurry = () => document.hidden || this.#link || this.#open();
     addEventListener("online", () => this.#link || this.#open());
+    document.addEventListener("visibilitychange", hurry);
     this.#open();
   }
 
@@ -33,11 +42,11 @@ export class Socket {
   }
 
   /** Resolves to the server's acknowledgement. No answer in time means that the link is dead. */
-  request(name, data) {
+  request(name, data, timeout = ANSWER_TIMEOUT) {
     return new Promise((resolve, reject) => {
       if (!this.connected) throw new Error("not connected");
       const id = ++this.#lastId;
-      const timer = setTimeout(() => this.#drop(), ANSWER_TIMEOUT);
+      const timer = setTimeout(() => this.#drop(), this.#backoff.timeout(timeout));
       this.#waiting.set(id, { resolve, reject, timer });
       this.#link.send(`42${id}${JSON.stringify([name, data])}`);
     });
@@ -48,14 +57,15 @@ export class Socket {
     this.#link = new WebSocket(`${scheme}://${location.host}/socket.io/?EIO=4&transport=websocket`);
     this.#link.onmessage = (event) => this.#receive(event.data);
     this.#link.onclose = () => this.#drop();
-    this.#after(OPEN_TIMEOUT, () => this.#drop());
+    this.#after(this.#backoff.timeout(OPEN_TIMEOUT), () => this.#drop());
   }
 
   #receive(packet) {
     const [, kind, id, json] = /^(4\d|\d)(\d*)(.*)$/s.exec(packet) ?? [];
     const data = json ? JSON.parse(json) : null;
+    if (this.connected && Date.now() - this.#connectedAt > PROVEN_AFTER) this.#backoff.succeed();
     if (kind === "0") this.#longestSilence = data.pingInterval + data.pingTimeout;
-    this.#after(this.#longestSilence, () => this.#drop());
+    this.#after(this.#backoff.timeout(this.#longestSilence), () => this.#drop());
 
     if (kind === "0") this.#link.send(`40${JSON.stringify(this.#auth)}`);
     else if (kind === "2") this.#link.send("3");
@@ -67,7 +77,7 @@ export class Socket {
 
   #connect() {
     this.connected = true;
-    this.#failures = 0;
+    this.#connectedAt = Date.now();
     this.#tell("connect");
   }
 
@@ -75,6 +85,7 @@ export class Socket {
     const request = this.#waiting.get(id);
     this.#waiting.delete(id);
     clearTimeout(request?.timer);
+    if (request && !answer?.error) this.#backoff.succeed();
     request?.resolve(answer);
   }
 
@@ -89,9 +100,7 @@ export class Socket {
       reject(new Error("the link dropped"));
     }
     this.#waiting.clear();
-    // The jitter keeps a restarted server from meeting all its clients at once.
-    const delay = Math.min(LONGEST_RETRY, 300 * 2 ** this.#failures++) * (0.5 + Math.random() / 2);
-    this.#after(delay, () => this.#open());
+    this.#after(this.#backoff.fail(), () => this.#open());
     this.#tell("disconnect");
   }
 

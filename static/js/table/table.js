@@ -7,6 +7,7 @@
 // The transport hands updates to `receive`, and calls `loseTouch` when it may be missing some.
 // The root element gets a "table:shown" event whenever it shows a new version.
 
+import { Backoff } from "../backoff.js";
 import { animate } from "./animate.js";
 import { parse, readJson, requestId, sleep } from "./dom.js";
 import { Hooks } from "./hooks.js";
@@ -17,7 +18,7 @@ import { Updates } from "./updates.js";
 import { ask, Widgets } from "./widgets.js";
 
 const UPDATE_TIMEOUT = 3000;
-const LONGEST_RETRY = 4000;
+const LONGEST_RETRY = 8000;
 /** With more scenes than this waiting, the page is behind and skips the show. */
 const LONGEST_QUEUE = 12;
 const ENDED = ["finished", "abandoned"];
@@ -25,6 +26,7 @@ const OUTDATED = ["stale", "not_your_turn", "finished", "seat_left"];
 
 export class Table {
   #root;
+  #endingRetry = new Backoff(4000, 60_000);
   #transport;
   #words;
   #dom;
@@ -158,7 +160,8 @@ export class Table {
     }
     if (!hasEnded || ending.children.length) return;
     const html = await this.#transport.result().catch(() => null);
-    if (html === null) return void setTimeout(() => this.resync(), LONGEST_RETRY);
+    if (html === null) return void setTimeout(() => this.resync(), this.#endingRetry.fail());
+    this.#endingRetry.succeed();
     ending.append(parse(html));
     this.#find(".t-frame").after(...ending.querySelectorAll(".t-statistics"));
     ending.scrollIntoView({ block: "nearest" });
@@ -213,11 +216,11 @@ export class Table {
 
   /** Repeats a request until it is answered. Its id makes sure that it counts once. */
   async #deliver(name, body) {
-    for (let delay = 250; ; delay = Math.min(LONGEST_RETRY, delay * 2)) {
+    for (const backoff = new Backoff(400, LONGEST_RETRY); ; ) {
       try {
         return await this.#transport.send(name, body);
       } catch {
-        await sleep(delay);
+        await sleep(backoff.fail());
       }
     }
   }

@@ -1,5 +1,6 @@
 """A page on a bad link: cuts, lost messages, restarts, deploys and blocked WebSockets."""
 
+import itertools
 import json
 import re
 import shutil
@@ -169,3 +170,33 @@ def test_without_websockets_the_page_polls(link, site, table):
     table.players[1].ok(f"{table.api}/chat", {"text": "hi"})
     expect(ann.page.locator(".table-chat-lines p")).to_have_text(["Bob hi"], timeout=PATIENCE)
     assert link.sent == []
+
+
+COUNT_ATTEMPTS = """
+  window.attempts = { socket: [], fetch: [] };
+  window.WebSocket = class {
+    constructor() {
+      attempts.socket.push(Date.now());
+      setTimeout(() => this.onclose?.());
+    }
+    close() {}
+  };
+  window.fetch = async () => {
+    attempts.fetch.push(Date.now());
+    throw new TypeError("refused");
+  };
+"""
+
+
+@pytest.mark.parametrize("where", ["table", "lobby"])
+def test_a_page_that_finds_no_server_backs_off_with_jitter(new_page, site, table, where):
+    page = new_page()
+    page.clock.install()
+    page.add_init_script(COUNT_ATTEMPTS)
+    page.goto(table.url if where == "table" else site.url)
+    page.clock.run_for(300_000)
+    for times in page.evaluate("attempts").values():
+        gaps = [later - earlier for earlier, later in itertools.pairwise(times)]
+        assert gaps[0] < 3000 and len(gaps) < 40
+        assert all(9000 < gap < 31_000 for gap in gaps[-8:])
+        assert max(gaps[-8:]) - min(gaps[-8:]) > 500

@@ -1,14 +1,14 @@
 // Requests to the site. Each rejects if no proper answer comes in time.
 
-const TIMEOUT = 8000;
+export const TIMEOUT = 8000;
 
-export async function request(path, options = {}) {
+export async function request(path, { timeout = TIMEOUT, ...options } = {}) {
   const headers = { "X-CSRFToken": document.querySelector("meta[name=csrf-token]").content };
   const response = await fetch(path, {
     ...options,
     headers: { ...headers, ...options.headers },
     redirect: "error",
-    signal: AbortSignal.timeout(TIMEOUT),
+    signal: AbortSignal.timeout(Math.round(timeout)),
   });
   if (response.status >= 502) throw new Error(`${path}: ${response.status}`);
   return response;
@@ -21,8 +21,8 @@ export async function getText(path) {
 }
 
 /** Resolves to the API's answer, which may be a refusal. */
-export async function callApi(path, body) {
+export async function callApi(path, body, timeout = TIMEOUT) {
   const headers = { "Content-Type": "application/json" };
   const options = body ? { method: "POST", headers, body: JSON.stringify(body) } : {};
-  return (await request(path, options)).json();
+  return (await request(path, { ...options, timeout })).json();
 }

@@ -1,5 +1,6 @@
 // The site's page for a live table: connects the table, the transport and all around them.
 
+import { jitter } from "../../backoff.js";
 import { readJson } from "../dom.js";
 import { Table } from "../table.js";
 import { enableAttention } from "./attention.js";
@@ -11,6 +12,9 @@ import { enableSeats } from "./seats.js";
 import { SiteTransport } from "./transport.js";
 
 const SHORTEST_TIME_BETWEEN_RELOADS = 5000;
+const LONGEST_TIME_BETWEEN_RELOADS = 60_000;
+/** New files make every open page reload, so each picks its own moment. */
+const RELOADS_SPREAD_OVER = 3000;
 
 const root = document.querySelector(".t-table");
 const settings = readJson(document, "#table-settings");
@@ -18,18 +22,21 @@ const transport = new SiteTransport(settings);
 const table = new Table(root, transport);
 let reloading = false;
 
-/** In the middle of a deploy, servers of both releases may answer; so reloads are spaced out. */
-function reload() {
+/** In the middle of a deploy, servers of both releases may answer; so reloads back off. */
+function reload(spread = 0) {
   if (reloading) return;
   reloading = true;
   table.loseTouch();
-  const wait = (forThisTab.get("reloaded") ?? 0) + SHORTEST_TIME_BETWEEN_RELOADS - Date.now();
+  const since = Math.abs(Date.now() - (forThisTab.get("reloaded") ?? 0));
+  const inARow = since < 2 * LONGEST_TIME_BETWEEN_RELOADS ? (forThisTab.get("reloads") ?? 0) : 0;
+  const gap = Math.min(LONGEST_TIME_BETWEEN_RELOADS, SHORTEST_TIME_BETWEEN_RELOADS * 2 ** inARow);
   setTimeout(
     () => {
       forThisTab.set("reloaded", Date.now());
+      forThisTab.set("reloads", inARow + 1);
       location.reload();
     },
-    Math.max(0, Math.min(wait, SHORTEST_TIME_BETWEEN_RELOADS)),
+    Math.max(jitter(gap) - since, Math.random() * spread),
   );
 }
 
@@ -41,12 +48,12 @@ async function command(name, body = {}) {
 
 transport.on("update", (update) => {
   const isDrawn = update.page !== undefined || update.patch !== undefined;
-  if (!isDrawn || (update.full && update.assets !== root.dataset.assets)) reload();
+  if (!isDrawn || (update.full && update.assets !== root.dataset.assets)) reload(RELOADS_SPREAD_OVER);
   if (!reloading) table.receive(update);
 });
 transport.on("lost", () => table.loseTouch());
-transport.on("closed", reload);
-transport.on("release", (release) => release === settings.release || reload());
+transport.on("closed", () => reload());
+transport.on("release", (release) => release === settings.release || reload(RELOADS_SPREAD_OVER));
 transport.on("table", ({ seat }) => seat === settings.seat || reload());
 
 document.addEventListener("click", ({ target }) => {

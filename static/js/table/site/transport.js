@@ -1,9 +1,13 @@
 // The link to a live table: a socket where one can be had, and polling meanwhile.
 
+import { Backoff, jitter } from "../../backoff.js";
 import { Socket } from "../../socket.js";
-import { callApi, getText } from "./http.js";
+import { callApi, getText, TIMEOUT } from "./http.js";
 
-const POLL_INTERVAL = 2000;
+const POLL_INTERVAL = 2500;
+const LONGEST_RETRY = 30_000;
+/** After a restart, every open page is waiting to be drawn. Pings tell if the link is dead. */
+const WATCH_TIMEOUT = 30_000;
 const EVENTS = ["table", "update", "presence", "chat", "closed"];
 /** Refusals that say nothing against the request, which is worth sending again. */
 const PASSING = ["unavailable", "busy"];
@@ -15,6 +19,7 @@ export class SiteTransport {
   #listeners = new Map();
   #watching = false;
   #timer;
+  #backoff = new Backoff(POLL_INTERVAL, LONGEST_RETRY);
   /** Counts each attempt to get in touch, so that the answer to an earlier one is ignored. */
   #attempt = 0;
   #seen = { since: "", chat: 0 };
@@ -34,8 +39,12 @@ export class SiteTransport {
     for (const name of EVENTS) this.#socket.on(name, (data) => this.#tell(name, data));
     this.#socket.on("connect", () => this.resync());
     this.#socket.on("disconnect", () => {
-      if (this.#watching) this.#tell("lost");
-      if (this.#watching || !this.#attempt) this.resync();
+      if (!this.#attempt) return this.resync();
+      if (!this.#watching) return;
+      // The socket may well be back before the first poll, which would cost a second drawing.
+      this.#watching = false;
+      this.#attempt++;
+      this.#fail(null);
     });
   }
 
@@ -46,19 +55,20 @@ export class SiteTransport {
     this.#watching = this.#socket.connected;
     if (!this.#watching) return this.#poll(attempt);
     const order = { table: this.#settings.table, html: true, moves: false };
-    const answer = await this.#socket.request("watch", order).catch(() => null);
+    const answer = await this.#socket.request("watch", order, WATCH_TIMEOUT).catch(() => null);
     if (attempt !== this.#attempt) return;
-    if (answer?.release) return this.#tell("release", answer.release);
-    this.#fail(answer);
-    this.#timer = setTimeout(() => this.resync(), POLL_INTERVAL);
+    if (!answer?.release) return this.#fail(answer);
+    this.#backoff.succeed();
+    this.#tell("release", answer.release);
   }
 
   async send(name, body) {
     const { table } = this.#settings;
     const bySocket = this.#socket.connected;
+    const timeout = this.#backoff.timeout(TIMEOUT);
     const answer = bySocket
       ? await this.#socket.request(name, { ...body, table })
-      : await callApi(`/api/tables/${table}/${name === "act" ? "actions" : name}`, body);
+      : await callApi(`/api/tables/${table}/${name === "act" ? "actions" : name}`, body, timeout);
     if (PASSING.includes(answer.error?.code)) throw new Error(answer.error.message);
     if (!this.#watching) this.#poll(++this.#attempt);
     return answer;
@@ -70,18 +80,22 @@ export class SiteTransport {
 
   async #poll(attempt) {
     clearTimeout(this.#timer);
-    const query = new URLSearchParams(this.#seen);
-    const answer = await callApi(`/api/tables/${this.#settings.table}/poll?${query}`).catch(
-      () => null,
-    );
+    const began = Date.now();
+    const path = `/api/tables/${this.#settings.table}/poll?${new URLSearchParams(this.#seen)}`;
+    const answer = await callApi(path, null, this.#backoff.timeout(TIMEOUT)).catch(() => null);
     if (attempt !== this.#attempt) return;
-    this.#timer = setTimeout(() => this.#poll(attempt), POLL_INTERVAL);
     if (!answer?.events) return this.#fail(answer);
+    this.#backoff.succeed();
+    // A server that is slow to answer is asked less often.
+    const pause = Math.min(LONGEST_RETRY, Math.max(POLL_INTERVAL, 3 * (Date.now() - began)));
+    this.#timer = setTimeout(() => this.#poll(attempt), jitter(pause));
     this.#tell("release", answer.release);
     for (const [name, data] of answer.events) this.#tell(name, data);
   }
 
   #fail(answer) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.resync(), this.#backoff.fail());
     this.#seen.since = "";
     this.#tell(["forbidden", "not_found"].includes(answer?.error?.code) ? "closed" : "lost");
   }

@@ -115,6 +115,11 @@ class Table:
     def undo(self, seat: int) -> None:
         self._take(self._settled().undo(seat, lambda version: self._steps[version - 1].state))
 
+    @property
+    def undo_veto(self) -> str | None:
+        """Why the last move is final although its action allows undo; otherwise None."""
+        return self._match.undo_veto
+
     def leave(self, *seats: int) -> None:
         """Put stand-ins in these seats. They move at once, whenever it is their turn."""
         self._steps += [self._settled().leave(seat) for seat in seats]

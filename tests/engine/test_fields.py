@@ -86,7 +86,7 @@ def test_a_value_that_would_not_be_saved_names_its_field(name, value, words):
         ("thing", object, "cannot be saved"),
         ("thing", list[Private[int]], "round a whole field"),
         ("thing", Private[int], "needs an owner"),
-        ("thing", Card | Spot, "union"),
+        ("thing", Card | complex, "cannot be saved"),
         ("state", int, "the framework uses this name"),
     ],
 )

@@ -1,5 +1,6 @@
 import pytest
 
+from support import TEST_GAMES
 from support.matches import log_of, reloaded, scripted, start
 from turnery import (
     ActivePlayerState,
@@ -14,6 +15,7 @@ from turnery import (
     private,
 )
 from turnery.engine.errors import Refusal
+from turnery.testing import Table
 
 
 class Holder(Player):
@@ -32,11 +34,21 @@ class Secrets(Game[Holder]):
     def hint(self) -> Public[str]:
         return self.code[: self.letters_told]
 
+    guess: Public[str] = ""
+
+    @property
+    def is_guessed(self) -> Public[bool]:
+        return self.code == self.guess
+
     def arrange(self):
         self.pile = Deck(["pile-a", "pile-b"])
         self.row = [Piece("row-a"), Piece("row-b")]
         for player in self.players:
             player.hand = Deck([f"hand-{player.seat}"])
+
+
+def swap(game, me):
+    me.hand, game.pile = game.pile, me.hand
 
 
 HARMLESS = {
@@ -59,6 +71,13 @@ FINAL = {
     "a guess at a piece": lambda game, me: setattr(me, "score", int(game.row[0].face == "row-b")),
     "a property that tells more": lambda game, me: setattr(game, "letters_told", 1),
     "turning a piece up": lambda game, me: setattr(game.row[0], "face_up", True),
+    "swapping with a deck": lambda game, me: swap(game, me),
+    "copying a deck from the left": lambda game, me: setattr(game, "shown", game.shown + game.pile),
+    "comparing decks": lambda game, me: setattr(me, "score", int(me.hand != game.pile)),
+    "printing a deck": lambda game, me: game.shown.append(f"{game.pile}"),
+    "going round the fields": lambda game, me: game.shown.append(vars(game)["code"]),
+    "list's own pop": lambda game, me: me.hand.append(list.pop(game.pile)),
+    "a wrong guess": lambda game, me: setattr(game, "guess", "halibut"),
     "a savepoint": lambda game, me: game.undo_savepoint(),
     "the end": lambda game, me: GameEnd,
 }
@@ -83,6 +102,7 @@ def test_the_engine_vetoes(script):
     match = start(scripted(script, Secrets, undo=True))
     match.act(1, "go", {})
     assert not match.can_undo(1)
+    assert match.undo_veto
     with pytest.raises(Refusal):
         match.undo(1, None)
 
@@ -113,6 +133,17 @@ def test_what_the_next_states_arguments_show_counts_too(shown, may_undo):
     match = start(game)
     match.act(1, "go", {})
     assert match.can_undo(1) == may_undo
+
+
+@pytest.mark.parametrize("are_equal", [False, True])
+def test_a_swap_with_a_hidden_deck_is_final_and_the_veto_is_named(are_equal):
+    table = Table(TEST_GAMES / "faults" / "widow")
+    if are_equal:
+        table.game.widow = Deck(table.player(1).hand)
+    table.act(1, "swap")
+    assert "got to see what was hidden in" in table.undo_veto
+    with pytest.raises(Refusal):
+        table.undo(1)
 
 
 def test_undo_is_opt_in():

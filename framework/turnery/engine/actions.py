@@ -2,30 +2,22 @@
 
 import inspect
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from turnery.engine.choices import Choice
-from turnery.engine.codec import Codec, Mismatch, PieceIds, codec_for
+from turnery.engine.codec import Codec, Loading, Mismatch, Saving, codec_for
 from turnery.engine.errors import Refusal, RulesError
+from turnery.engine.game import Game
 from turnery.engine.moves import ACTION_PREFIX
 from turnery.engine.player import Player
-from turnery.engine.random import Random
 from turnery.engine.text import Message, _, to_message
 
 F = TypeVar("F", bound=Callable[..., Any])
 ValueLabels = Mapping[str, Mapping[Any, str]]
-
-
-class _NoPieces(PieceIds):
-    def name(self, piece: Any) -> None:
-        raise RulesError("a Piece cannot be an action's argument: name it by its place")
-
-
-_NO_PIECES = _NoPieces(Random(""))
 
 
 @dataclass(frozen=True)
@@ -99,16 +91,16 @@ class Action:
         keys = (value if isinstance(value, str) else json.dumps(value) for value in values)
         return dict(zip(keys, map(to_message, labels.values()), strict=True))
 
-    def decode(self, args: Any, players: Sequence[Player]) -> dict[str, Any]:
+    def decode(self, args: Any, game: Game[Any]) -> dict[str, Any]:
         """A client's arguments as the values that the method takes."""
         if type(args) is not dict:
             raise Refusal("malformed", _("The arguments must be an object"))
-        values = {}
+        values, loading = {}, Loading(game.players, type(game))
         for name, codec in self.params.items():
             if name not in args:
                 raise Refusal("malformed", _("The argument {name} is missing", name=name))
             try:
-                values[name] = codec.decode(args[name], players)
+                values[name] = codec.decode(args[name], loading)
             except Mismatch as error:
                 text = _("The argument {name} must be: {kind}", name=name, kind=error.expected)
                 raise Refusal("malformed", text) from None
@@ -134,7 +126,7 @@ class Action:
         if isinstance(value, Choice):
             return value.describe(lambda item: self._encoded(name, item))
         try:
-            return self.params[name].encode(value, _NO_PIECES)
+            return self.params[name].encode(value, Saving())
         except Mismatch as error:
             raise RulesError(f"a move for {self.method.__qualname__}, {name}: {error}") from None
 

@@ -2,8 +2,8 @@
 
 from typing import TypeVar
 
-from turnery.engine.errors import RulesError
 from turnery.engine.random import Random
+from turnery.engine.rules_error import RulesError
 
 T = TypeVar("T")
 

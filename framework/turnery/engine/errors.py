@@ -1,5 +1,7 @@
 """The ways in which a move fails."""
 
+from turnery.engine.rules_error import RulesError as RulesError
+from turnery.engine.rules_error import StuckError as StuckError
 from turnery.engine.text import Message, _, format_message, to_message
 
 
@@ -21,14 +23,6 @@ class Refusal(Exception):
 
     def __str__(self) -> str:
         return format_message(self.message)
-
-
-class RulesError(Exception):
-    """A game uses the framework wrongly. The text tells its author what to change."""
-
-
-class StuckError(RulesError):
-    """The game has reached a point from which it cannot go on."""
 
 
 class GameFault(Exception):

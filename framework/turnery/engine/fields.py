@@ -1,19 +1,18 @@
 """The declared fields of a game or player class, and how an instance is saved and loaded."""
 
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import Annotated, Any, ClassVar, get_args, get_origin, get_type_hints
 
-from turnery.engine.codec import Codec, Mismatch, PieceIds, codec_for
+from turnery.engine.codec import Codec, Loading, Mismatch, Saving, codec_for
 from turnery.engine.errors import RulesError
 from turnery.engine.game import Game
 from turnery.engine.marks import Visibility
-from turnery.engine.player import Player
 
 _GAME_OWN = frozenset(
-    {"players", "options", "random", "stats", "notify", "active_player", "victory", "_turn"}
+    {"players", "options", "random", "stats", "notify", "_active_player", "victory", "_turn"}
 )
 _GAME_RESERVED = _GAME_OWN | {"seat", "state", "args", "active", "progression", *dir(Game)}
 _PLAYER_OWN = frozenset({"seat"})
@@ -48,7 +47,8 @@ class Layout:
         )
         self.properties = self._marked_properties()
         self.hidden = tuple(f for f in self.fields if f.audience is not Visibility.EVERYONE)
-        self._attribute_count = len(self._own) + len(self.fields)
+        self.names = frozenset(field.name for field in self.fields)
+        self._attributes = self._own | self.names
         self._plan = tuple((f.name, f.codec.scalars, f) for f in self.fields)
 
     def _admit(self, name: str, audience: Visibility) -> None:
@@ -78,13 +78,16 @@ class Layout:
                     marked[name] = audience
         return marked
 
-    def load(self, target: Any, data: dict[str, Any], players: Sequence[Player]) -> None:
+    def load(self, target: Any, data: dict[str, Any], loading: Loading) -> None:
         """Fill `target` from `data`. A field that `data` lacks takes its default."""
+        if not self.names.issuperset(data):
+            for name in sorted(data.keys() - self.names):
+                loading.dropped[f"{self.kind.__name__}.{name}"] = None
         for field in self.fields:
             name = field.name
             if name in data:
                 try:
-                    setattr(target, name, field.codec.decode(data[name], players))
+                    setattr(target, name, field.codec.decode(data[name], loading))
                 except Mismatch as error:
                     raise RulesError(
                         f"the stored {self.kind.__name__}.{name} no longer fits ({error}): "
@@ -95,32 +98,31 @@ class Layout:
             elif field.codec.blank:
                 setattr(target, name, field.codec.blank())
 
-    def save(self, source: Any, ids: PieceIds) -> dict[str, Any]:
+    def save(self, source: Any, saving: Saving) -> dict[str, Any]:
         """The fields of `source` as JSON that shares nothing mutable with it."""
         values = source.__dict__
-        if len(values) != self._attribute_count:
+        if values.keys() != self._attributes:
             self.check_attributes(source)
         data = {}
         for name, scalars, field in self._plan:
             value = values[name]
             if type(value) not in scalars:
-                ids.in_public = field.audience is Visibility.EVERYONE
+                saving.in_public = field.audience is Visibility.EVERYONE
                 try:
-                    value = field.codec.encode(value, ids)
-                except Mismatch as error:
+                    value = field.codec.encode(value, saving)
+                except (Mismatch, RulesError) as error:
                     raise RulesError(f"{self.kind.__name__}.{name}: {error}") from None
             data[name] = value
         return data
 
     def check_attributes(self, source: Any) -> None:
         """Fail unless `source` has its declared fields and nothing else."""
-        declared = {field.name for field in self.fields}
-        for name in sorted(vars(source).keys() - declared - self._own):
+        for name in sorted(vars(source).keys() - self._attributes):
             raise RulesError(
                 f"{self.kind.__name__}.{name} would not be saved: declare it in the class, "
                 f"as in `{name}: Public[int] = 0`"
             )
-        for name in sorted(declared - vars(source).keys()):
+        for name in sorted(self.names - vars(source).keys()):
             raise RulesError(
                 f"{self.kind.__name__}.{name} has no value: give it a default, "
                 "or set it in setup_new_game"

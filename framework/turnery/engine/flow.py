@@ -4,6 +4,7 @@ from typing import Any
 
 from turnery.engine.errors import RulesError, StuckError
 from turnery.engine.game import Game
+from turnery.engine.marks import unmarked
 from turnery.engine.moves import Move
 from turnery.engine.player import Player
 from turnery.engine.states import (
@@ -85,11 +86,12 @@ class Flow:
         self._enter(target, "the jump")
         self._settle(())
 
-    def _step_alone(self, player: Player, target: Next, shared: State[Any]) -> Next:
+    def _step_alone(self, player: Player, target: Any, shared: State[Any]) -> Any:
         """Move one of several active players. Returns a state if the whole table must move."""
         turn, seat = self._turn, player.seat
         for _ in range(MOST_AUTOMATIC_STEPS):
             turn.private.pop(seat, None)
+            target = unmarked(target)
             if target is None or (player.eliminated and _is_personal(target, shared)):
                 turn.prompts.pop(seat, None)
                 return None
@@ -99,7 +101,7 @@ class Flow:
             if target is type(shared):
                 return None
             name = turn.private[seat] = target.__name__
-            target = self.state(name).on_entering_state(player)
+            target = unmarked(self.state(name).on_entering_state(player))
             if target is None:
                 return None
         raise StuckError(f"private states go round for ever, through {name}")
@@ -107,6 +109,7 @@ class Flow:
     def _enter(self, target: Next, source: str) -> None:
         turn = self._turn
         for _ in range(MOST_AUTOMATIC_STEPS):
+            target = unmarked(target)
             if not (isinstance(target, type) and issubclass(target, State)):
                 raise RulesError(f"{source} must return the next state's class, not {target!r}")
             source = turn.state = target.__name__
@@ -114,7 +117,7 @@ class Flow:
             state = self._instances.get(source) or self.state(source)
             if isinstance(state, PrivateState):
                 raise RulesError(f"{source} is private: enter it from a MultipleActiveState")
-            target = state.on_entering_state()
+            target = unmarked(state.on_entering_state())
             if isinstance(state, GameEnd):
                 turn.finished = True
                 return
@@ -135,7 +138,7 @@ class Flow:
                 target, source = state.on_all_done(), f"{source}.on_all_done"
         raise StuckError(f"automatic states go round for ever, through {turn.state}")
 
-    def _activate(self, state: MultipleActiveState[Any]) -> Next:
+    def _activate(self, state: MultipleActiveState[Any]) -> Any:
         for player in list(state.active_players()):
             if not player.eliminated:
                 self._turn.extra_time.setdefault(player.seat, None)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, get_args
 
 from turnery.engine.errors import RulesError, StuckError
+from turnery.engine.marks import unmarked
 from turnery.engine.mistakes import check_spelling
 from turnery.engine.notify import Notifier
 from turnery.engine.player import Player
@@ -55,9 +56,18 @@ class Game(Generic[P]):
         self.random = random
         self.stats = stats
         self.notify = notify
-        self.active_player: P = self.players[0]
+        self.active_player = self.players[0]
         self.victory: bool | None = None
         self._turn = Turn()
+
+    @property
+    def active_player(self) -> P:
+        """Whose turn it is."""
+        return self._active_player
+
+    @active_player.setter
+    def active_player(self, player: P) -> None:
+        self._active_player: P = unmarked(player)
 
     def setup_new_game(self) -> "Next":
         """Lay out the starting position and return the first state."""
@@ -103,7 +113,7 @@ class Game(Generic[P]):
 
     def give_extra_time(self, player: P, seconds: int | None = None) -> None:
         """Add to a player's clock: `seconds`, or the amount in gameinfos for the table's speed."""
-        self._turn.extra_time[player.seat] = seconds
+        self._turn.extra_time[unmarked(player).seat] = unmarked(seconds)
 
     def undo_savepoint(self) -> None:
         """Make final all that has happened so far, the running action included."""

@@ -7,9 +7,9 @@ from turnery.engine.actions import Action, actions_of
 from turnery.engine.choices import Chance
 from turnery.engine.errors import Refusal, RulesError
 from turnery.engine.moves import Move
-from turnery.engine.notify import export, resolve
 from turnery.engine.position import Position
-from turnery.engine.text import _, to_message
+from turnery.engine.text import _
+from turnery.engine.visibility import export_message, resolve
 
 
 class Legality:
@@ -72,4 +72,4 @@ class Legality:
 
 def illegal(reason: str, seat: int | None) -> Refusal:
     """The refusal for a broken rule, with no more of the reason's arguments than `seat` may see."""
-    return Refusal("illegal", resolve(to_message(reason, export), seat))
+    return Refusal("illegal", resolve(export_message(reason), seat))

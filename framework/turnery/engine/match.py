@@ -18,6 +18,7 @@ from turnery.engine.errors import (
 )
 from turnery.engine.game import Game
 from turnery.engine.legality import Legality, illegal
+from turnery.engine.marks import noting_reveals
 from turnery.engine.mistakes import advice
 from turnery.engine.moves import Move
 from turnery.engine.position import Position, Saved
@@ -27,8 +28,8 @@ from turnery.engine.states import Decision, GameEnd, Next
 from turnery.engine.status import description_of
 from turnery.engine.step import Step
 from turnery.engine.text import Message, _, to_message
-from turnery.engine.undo import SecretWatch, has_secrets
-from turnery.engine.visibility import view_of
+from turnery.engine.undo import UndoVeto, has_secrets
+from turnery.engine.view import view_of
 
 __all__ = ["Match", "Rules", "Setup", "Step"]
 
@@ -43,6 +44,8 @@ class Match:
         self.setup = setup
         self.version = version
         self.state: Saved = state or {}
+        self.undo_veto: str | None = None
+        """Why the last step, whose action allows undo, is final all the same."""
 
     @cached_property
     def position(self) -> Position:
@@ -55,7 +58,10 @@ class Match:
     @classmethod
     def start(cls, rules: Rules, setup: Setup) -> tuple["Match", Step]:
         match = cls(rules, setup, None, 0)
-        return match, match._transact("start", None, match.position.flow.start)
+        step = match._transact("start", None, match.position.flow.start)
+        # Loading anew parts the table from any list in the game's module that set-up gave a field.
+        del match.position
+        return match, step
 
     @classmethod
     def load(cls, rules: Rules, setup: Setup, state: Saved, version: int) -> "Match":
@@ -87,6 +93,10 @@ class Match:
         """An active seat whose player has left."""
         players = self.position.game.players
         return next((seat for seat in self.active if players[seat - 1].zombie), None)
+
+    def dropped_fields(self) -> list[str]:
+        """What the loaded state holds that today's classes have no field for."""
+        return self.position.dropped_fields
 
     def prompt(self, seat: int | None) -> str | None:
         """Names the decision that `seat` faces."""
@@ -166,7 +176,7 @@ class Match:
             chosen = legality.actions.get(action) if isinstance(action, str) else None
             if chosen is None:
                 raise Refusal("unknown_action", _("That action is not possible now"))
-            values = chosen.decode(args, self.position.game.players)
+            values = chosen.decode(args, self.position.game)
             legality.require(chosen, values)
         except Refusal:
             raise
@@ -185,16 +195,24 @@ class Match:
             target = action.method(flow.state_of(seat), player, **values)
             flow.follow(player, target, action.method.__qualname__)
 
-        if undoable:
-            turn.undo = (seat, self.version)
-        if undoable and has_secrets(position, self.state):
-            with (watch := SecretWatch(position, player)):
-                play()
-            if turn.undo and watch.revealed():
-                turn.undo = None
+        if not undoable:
+            play()
+            return action.name, args
+        turn.undo, veto = (seat, self.version), None
+        if has_secrets(position, self.state):
+            veto = UndoVeto(position, player, lambda: Position(self.rules, self.setup, self.state))
+            veto.watch(play)
         else:
             play()
-        if turn.finished or position.game.random.counter != self.state["random"]:
+        if turn.finished:
+            self.undo_veto = "the game has ended"
+        elif position.game.random.counter != self.state["random"]:
+            self.undo_veto = "chance was used"
+        elif turn.undo is None:
+            self.undo_veto = "the rules called undo_savepoint()"
+        elif veto:
+            self.undo_veto = veto.reason()
+        if self.undo_veto:
             turn.undo = None
         return action.name, args
 
@@ -211,7 +229,7 @@ class Match:
             if not isinstance(move, Move):
                 raise RulesError(f"{where} must return a move(...), not {move!r}")
             action = legality.action_for(move)
-            values = action.decode(action.encode(move.settled(game.random)), game.players)
+            values = action.decode(action.encode(move.settled(game.random)), game)
             try:
                 legality.require(action, values)
                 return self._perform(seat, action, values, undoable=False)
@@ -285,9 +303,11 @@ class Match:
         turn.version, turn.undo, turn.extra_time = self.version + 1, None, {}
         game.notify._sent, game.notify._frames = [], []
         game.random.counter = self.state.get("random", 0)
+        self.undo_veto = None
         try:
-            action, args = change() or (None, {})
-            state = self.position.save()
+            with noting_reveals() as revealed:
+                action, args = change() or (None, {})
+            state = self.position.save(is_final=True)
         except BaseException as error:
             where = turn.state or "setup_new_game"
             del self.position
@@ -298,9 +318,8 @@ class Match:
             raise
         self.state, self.version = state, self.version + 1
         notify, time = self.position.game.notify, self.position.turn.extra_time
-        return Step(
-            self.version, kind, seat, action, args, notify._sent, notify._frames, state, time
-        )
+        sent, frames = notify._sent, notify._frames
+        return Step(self.version, kind, seat, action, args, sent, frames, state, time, revealed)
 
 
 def _fault(where: str, error: Exception) -> GameFault:

@@ -1,70 +1,19 @@
 """Notifications: how they are stored, and what each viewer gets of them."""
 
-import dataclasses
-import math
 from collections.abc import Callable, Iterable
-from enum import Enum
-from types import NoneType
 from typing import Any
 
-from turnery.engine.deck import Deck
 from turnery.engine.errors import RulesError
-from turnery.engine.marks import Restricted, Revealed
-from turnery.engine.piece import Piece
+from turnery.engine.marks import unmarked
 from turnery.engine.player import Player
-from turnery.engine.text import Text, to_message
+from turnery.engine.text import Text
+from turnery.engine.visibility import export, export_message, resolve
+
+__all__ = ["Notification", "Notifier", "export", "resolve", "visible"]
 
 Notification = dict[str, Any]
 
-PLAIN = frozenset({int, str, bool, NoneType})
 LONGEST_PAUSE = 10
-
-
-def export(value: Any) -> Any:
-    """An argument as JSON that still says who may see which part."""
-    if type(value) in PLAIN or (type(value) is float and math.isfinite(value)):
-        return value
-    if isinstance(value, Player):
-        return {"$player": value.seat}
-    if isinstance(value, Text):
-        return to_message(value, export)
-    if isinstance(value, Deck):
-        return {"count": len(value), "cards": None}
-    if isinstance(value, list | tuple):
-        return [item if type(item) in PLAIN else export(item) for item in value]
-    if isinstance(value, set | frozenset):
-        return sorted(map(export, value), key=repr)
-    if isinstance(value, dict):
-        return {str(key): export(item) for key, item in value.items()}
-    if isinstance(value, Restricted):
-        otherwise = export(value.otherwise)
-        return {"$private": export(value.value), "to": list(value.seats), "else": otherwise}
-    if isinstance(value, Revealed):
-        return {"$reveal": export(value.value)}
-    if isinstance(value, Piece):
-        face = value.face if value.face_up else Restricted(value.face, (*value.known_to,), None)
-        return {"face": export(face), "face_up": value.face_up}
-    if isinstance(value, Enum):
-        return export(value.value)
-    if dataclasses.is_dataclass(value):
-        return {f.name: export(getattr(value, f.name)) for f in dataclasses.fields(value)}
-    raise RulesError(f"{value!r} cannot be sent to players: use the types that fields can have")
-
-
-def resolve(data: Any, seat: int | None, reveals: bool = True) -> Any:
-    """What `seat` may see of exported `data`. Without `reveals`, deliberate reveals are blank."""
-    if type(data) is list:
-        return [item if type(item) in PLAIN else resolve(item, seat, reveals) for item in data]
-    if type(data) is not dict:
-        return data
-    if "$private" in data:
-        return resolve(data["$private" if seat in data["to"] else "else"], seat, reveals)
-    if "$reveal" in data:
-        return resolve(data["$reveal"], seat) if reveals else None
-    return {
-        key: item if type(item) in PLAIN else resolve(item, seat, reveals)
-        for key, item in data.items()
-    }
 
 
 def visible(
@@ -92,13 +41,13 @@ class Notifier:
 
     def all(self, kind: str, message: str = "", /, **args: Any) -> None:
         """Tell players and spectators. A message becomes a line of the log."""
-        if type(kind) is Text:
+        kind = unmarked(kind)
+        if type(kind) is Text or not isinstance(kind, str):
             raise RulesError('a notification starts with its type, as in all("played", _("…"))')
-        for name, value in args.items():
-            if type(value) not in PLAIN:
-                args[name] = export(value)
-        text = to_message(message, export) if message else None
-        self._sent.append({"type": kind, "message": text, "args": args})
+        text = export_message(message) if isinstance(message, str) and message else None
+        if not isinstance(message, str | None):
+            raise RulesError(f'a message is a text, as in _("…"), not a {type(message).__name__}')
+        self._sent.append({"type": kind, "message": text, "args": export(args)})
 
     def player(self, player: Player, kind: str, message: str = "", /, **args: Any) -> None:
         """Tell one player."""
@@ -107,6 +56,7 @@ class Notifier:
 
     def pause(self, seconds: float = 1.0) -> None:
         """Show the table as it is now for a while, before the rest of this action."""
+        seconds = unmarked(seconds)
         if not 0 <= seconds <= LONGEST_PAUSE:
             raise RulesError(f"a pause lasts from 0 to {LONGEST_PAUSE} seconds, not {seconds}")
         frame = {"state": self._snapshot(), "seconds": seconds, "after": len(self._sent)}

@@ -30,4 +30,5 @@ class Piece(Generic[T]):
         self.id = None
 
     def __repr__(self) -> str:
-        return f"Piece({self.face!r}, face_up={self.face_up})"
+        # An f-string would hand a hidden face to everyone.
+        return f"Piece({self.face!r}, face_up=True)" if self.face_up else "Piece(face down)"

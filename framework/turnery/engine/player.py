@@ -19,3 +19,6 @@ class Player:
 
     def __repr__(self) -> str:
         return f"Player {self.seat}"
+
+    def __hash__(self) -> int:
+        return self.seat  # so that a set of players has the same order in every process

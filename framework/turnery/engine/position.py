@@ -1,10 +1,13 @@
 """A game's live objects, and their stored form."""
 
 import copy
+from collections import Counter
+from collections.abc import Callable
 from types import MappingProxyType
 from typing import Any
 
-from turnery.engine.codec import PieceIds
+from turnery.engine.codec import Loading, Saving
+from turnery.engine.codec.sharing import find_links, restore_links
 from turnery.engine.errors import RulesError
 from turnery.engine.fields import layout_of
 from turnery.engine.flow import Flow
@@ -26,7 +29,9 @@ class Position:
         self.game = rules.game(players, options, random, stats, Notifier(self._frame))
         self.turn = self.game._turn
         self.flow = Flow(self.game)
-        self._ids = PieceIds(random)
+        self._players = self.game.players
+        self._saving = Saving(rules.game, random)
+        self._loading = Loading(self._players, rules.game, is_stored=True)
         self._game_layout = layout_of(rules.game)
         self._player_layout = layout_of(rules.player)
         if saved is None:
@@ -48,9 +53,9 @@ class Position:
         return saved
 
     def _load_fields(self, game: Saved, players: list[Saved]) -> None:
-        self._game_layout.load(self.game, game, self.game.players)
+        self._game_layout.load(self.game, game, self._loading)
         for player, data in zip(self.game.players, players, strict=True):
-            self._player_layout.load(player, data, self.game.players)
+            self._player_layout.load(player, data, self._loading)
 
     def _load(self, saved: Saved) -> None:
         game, turn = self.game, self.turn
@@ -61,28 +66,53 @@ class Position:
         game.victory = saved.get("victory")
         game.random.counter = saved["random"]
         game.stats._values = [dict(values) for values in saved["stats"]]
-        self._ids.count = saved.get("pieces", 0)
+        self._saving.piece_count = saved.get("pieces", 0)
         turn.state = saved["state"]
         turn.prompts = dict(saved["prompts"])
         turn.private = dict(saved.get("private", ()))
         turn.finished = saved.get("finished", False)
         turn.undo = tuple(saved["undo"]) if "undo" in saved else None
+        if "shared" in saved:
+            restore_links(self._holders(vars), saved["shared"])
 
-    def save(self) -> Saved:
+    @property
+    def dropped_fields(self) -> list[str]:
+        """The stored fields that no class declares, and that the next save would leave out."""
+        return list(self._loading.dropped)
+
+    @property
+    def has_pieces(self) -> bool:
+        return self._saving.piece_count > 0
+
+    def _holders(self, values: Callable[[Any], dict[str, Any]]) -> dict[str, dict[str, Any]]:
+        return {"game": values(self.game)} | {str(p.seat): values(p) for p in self._players}
+
+    def save(self, is_final: bool = False) -> Saved:
         """The position as JSON. Keys that would be empty are left out: there is one per move."""
-        game, turn, ids, save_player = self.game, self.turn, self._ids, self._player_layout.save
+        game, turn, saving, save_player = (
+            self.game,
+            self.turn,
+            self._saving,
+            self._player_layout.save,
+        )
+        if game.players is not self._players and tuple(game.players) != self._players:
+            raise RulesError("game.players cannot be changed: keep your own order in a field")
+        saving.met, saving.is_final = [], is_final
         saved: Saved = {
             "version": game.version,
             "state": turn.state,
-            "game": self._game_layout.save(game, ids),
-            "players": [save_player(player, ids) for player in game.players],
+            "game": self._game_layout.save(game, saving),
+            "players": [save_player(player, saving) for player in game.players],
             "active_player": game.active_player.seat,
             "prompts": list(map(list, turn.prompts.items())),
             "random": game.random.counter,
             "stats": list(map(dict, game.stats._values)),
         }
-        if ids.count:
-            saved["pieces"] = ids.count
+        if saving.piece_count:
+            saved["pieces"] = saving.piece_count
+        if len(set(saving.met)) < len(saving.met):
+            shared = {key for key, count in Counter(saving.met).items() if count > 1}
+            saved["shared"] = find_links(self._holders(_field_values), shared)
         if turn.private:
             saved["private"] = [[seat, name] for seat, name in turn.private.items()]
         if turn.finished:
@@ -113,3 +143,7 @@ class Position:
         if seat is not None and seat in self.turn.private:
             return {**args, **self.flow.state_of(seat).get_args(self.game.players[seat - 1])}
         return args
+
+
+def _field_values(holder: Any) -> dict[str, Any]:
+    return {field.name: vars(holder)[field.name] for field in layout_of(type(holder)).fields}

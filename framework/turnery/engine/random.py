@@ -6,8 +6,8 @@ from hashlib import blake2b
 from itertools import accumulate
 from typing import Any, TypeVar
 
-from turnery.engine.errors import RulesError
 from turnery.engine.piece import Piece
+from turnery.engine.rules_error import RulesError
 
 T = TypeVar("T")
 

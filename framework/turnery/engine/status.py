@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from turnery.engine.notify import export, resolve
 from turnery.engine.position import Position
-from turnery.engine.text import PLACEHOLDER, Message, to_message
+from turnery.engine.text import PLACEHOLDER, Message
+from turnery.engine.visibility import export, export_message, resolve
 
 
 def description_of(position: Position, seat: int | None, reveals: bool) -> Message | None:
@@ -16,7 +16,7 @@ def description_of(position: Position, seat: int | None, reveals: bool) -> Messa
         text = position.flow.state_of(seat).description_my_turn
     else:
         text = position.flow.state(turn.state).description
-    message = to_message(text, export)
+    message = export_message(text)
     named = PLACEHOLDER.findall(message["$text"])
     args: dict[str, Any] = {}
     if "you" in named:

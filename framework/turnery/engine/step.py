@@ -19,9 +19,11 @@ class Step:
     """Pauses within the change: `{"state", "seconds", "after"}`, after that many notifications."""
     state: dict[str, Any]
     extra_time: dict[int, int | None] = field(default_factory=dict)
+    revealed: list[Any] = field(default_factory=list, compare=False)
+    """The turns of events that the rules marked with `reveal`. It is not stored."""
 
     def to_json(self) -> dict[str, Any]:
-        data = {each.name: getattr(self, each.name) for each in fields(self)}
+        data = {each.name: getattr(self, each.name) for each in fields(self) if each.compare}
         return data | {"extra_time": {str(seat): time for seat, time in self.extra_time.items()}}
 
     @classmethod

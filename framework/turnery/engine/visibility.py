@@ -1,20 +1,27 @@
-"""The one way from a game to what a viewer may see of it."""
+"""The one filter between a game's values and its viewers.
+
+`Sight.of` is the only code that walks a game's values on their way out: for views, state
+arguments, texts and notifications alike. A notification is filtered once for all viewers, by
+`export`, into JSON that says who gets which part; `resolve` then picks one viewer's parts.
+"""
 
 import dataclasses
 import json
+import math
+from collections.abc import Callable
 from enum import Enum
+from types import NoneType
 from typing import Any
 
 from turnery.engine.deck import Deck
-from turnery.engine.errors import RulesError
-from turnery.engine.fields import layout_of
-from turnery.engine.marks import Restricted, Revealed, Visibility
+from turnery.engine.marks import Restricted, Revealed
+from turnery.engine.message import Message, Text, format_message, text_from
 from turnery.engine.piece import Piece
 from turnery.engine.player import Player
-from turnery.engine.position import Position
-from turnery.engine.text import Text
+from turnery.engine.rules_error import RulesError
+from turnery.engine.subclasses import TYPE_KEY, needs_its_name
 
-_AS_IS = frozenset({int, str, bool, float, type(None), Text})
+PLAIN = frozenset({int, str, bool, NoneType})
 
 
 class Sight:
@@ -25,73 +32,238 @@ class Sight:
         self._reveals = reveals
 
     def of(self, value: Any, open_decks: bool = True) -> Any:
-        if type(value) in _AS_IS:
+        if type(value) in PLAIN:
             return value
         if isinstance(value, list | tuple):
             if isinstance(value, Deck):
-                return {"count": len(value), "cards": self.of(value[:]) if open_decks else None}
-            if _AS_IS.issuperset(map(type, value)):
+                return self._deck(value, open_decks)
+            if PLAIN.issuperset(map(type, value)):
                 return list(value)
             return [self.of(item, open_decks) for item in value]
         if isinstance(value, Piece):
-            known = value.face_up or self._seat in value.known_to
-            face = self.of(value.face) if known else None
-            return {"id": value.id, "face": face, "face_up": value.face_up}
+            return self._piece(value, open_decks)
         if isinstance(value, dict):
-            return {self._key(key): self.of(item, open_decks) for key, item in value.items()}
+            return self._dict(value, open_decks)
         if isinstance(value, Player):
-            return value.seat
+            return self._player(value)
         if isinstance(value, set | frozenset):
-            return sorted((self.of(item, open_decks) for item in value), key=_natural_order)
+            return self._set(value, open_decks)
         if isinstance(value, Enum):
-            return value.value
+            return self._enum(value)
+        if isinstance(value, Text):
+            return self._text(value)
+        if isinstance(value, float):
+            return self._float(value)
         if isinstance(value, Restricted):
-            return self.of(value.value if self._seat in value.seats else value.otherwise)
+            return self._restricted(value, open_decks)
         if isinstance(value, Revealed):
-            return self.of(value.value) if self._reveals else None
-        if dataclasses.is_dataclass(value):
-            fields = dataclasses.fields(value)
-            return {f.name: self.of(getattr(value, f.name), open_decks) for f in fields}
-        raise RulesError(f"{value!r} cannot be shown: use the types that fields can have")
+            return self._revealed(value)
+        if dataclasses.is_dataclass(value) and not isinstance(value, type):
+            return self._record(value, open_decks)
+        raise RulesError(
+            f"a {type(value).__name__} cannot be shown: use the types that fields can have"
+        )
+
+    def _deck(self, deck: Deck[Any], is_open: bool) -> Any:
+        return {"count": len(deck), "cards": self.of(deck[:]) if is_open else None}
+
+    def _piece(self, piece: Piece[Any], open_decks: bool) -> Any:
+        known = piece.face_up or self._seat in piece.known_to
+        face = self.of(piece.face, open_decks) if known else None
+        return {"id": piece.id, "face": face, "face_up": piece.face_up}
+
+    def _dict(self, value: dict[Any, Any], open_decks: bool) -> Any:
+        return {
+            key if type(key) in PLAIN else self._key(key): (
+                item if type(item) in PLAIN else self.of(item, open_decks)
+            )
+            for key, item in value.items()
+        }
 
     def _key(self, key: Any) -> Any:
-        shown = self.of(key)
-        return shown if type(shown) in _AS_IS else json.dumps(shown)
+        shown = Sight(self._seat, self._reveals).of(key, open_decks=False)
+        return json.dumps(shown) if isinstance(shown, list | dict) else shown
 
-    def of_fields(self, source: Any, is_owner: bool) -> dict[str, Any]:
-        """The fields and marked properties of a game or player that this viewer gets."""
-        layout, values = layout_of(type(source)), vars(source)
-        allowed = (Visibility.EVERYONE, Visibility.OWNER) if is_owner else (Visibility.EVERYONE,)
-        shown = {}
-        for field in layout.fields:
-            value = values[field.name]
-            if field.audience in allowed:
-                shown[field.name] = value if type(value) in _AS_IS else self.of(value)
-            elif field.codec.has_deck:
-                shown[field.name] = self.of(value, open_decks=False)
-        for name, audience in layout.properties.items():
-            if audience in allowed:
-                shown[name] = self.of(getattr(source, name))
+    def _set(self, value: set[Any] | frozenset[Any], open_decks: bool) -> Any:
+        return sorted((self.of(item, open_decks) for item in value), key=_natural_order)
+
+    def _player(self, player: Player) -> Any:
+        return player.seat
+
+    def _enum(self, member: Enum) -> Any:
+        shown = self.of(member.value, open_decks=False)
+        # A tuple stays one, so that a template can look it up in the material.
+        return member.value if type(member.value) is tuple and _is_flat(member.value) else shown
+
+    def _float(self, number: float) -> Any:
+        return float(number)
+
+    def _text(self, text: Text) -> Any:
+        if not text.args:
+            return text
+        message = resolve(export_message(text, worded=True), self._seat, self._reveals)
+        return text_from(message, format_message(message))
+
+    def _restricted(self, marked: Restricted, open_decks: bool) -> Any:
+        if self._seat in marked.seats:
+            return self.of(marked.value)
+        return self.of(marked.otherwise, open_decks=False)
+
+    def _revealed(self, marked: Revealed) -> Any:
+        return self.of(marked.value) if self._reveals else None
+
+    def _record(self, value: Any, open_decks: bool) -> Any:
+        fields = dataclasses.fields(value)
+        shown = {f.name: self.of(getattr(value, f.name), open_decks) for f in fields}
+        if needs_its_name(type(value)):
+            shown[TYPE_KEY] = type(value).__name__
         return shown
+
+
+def _is_flat(items: tuple[Any, ...]) -> bool:
+    return all(type(i) in PLAIN or (type(i) is tuple and _is_flat(i)) for i in items)
 
 
 def _natural_order(item: Any) -> tuple[int, float, str]:
     return (0, item, "") if isinstance(item, int | float) else (1, 0, repr(item))
 
 
-def view_of(position: Position, seat: int | None, reveals: bool = True) -> dict[str, Any]:
-    """All that `seat` may see. Without `reveals`, deliberate reveals are blank."""
-    game, turn, sight = position.game, position.turn, Sight(seat, reveals)
-    view = sight.of_fields(game, is_owner=False)
-    view["players"] = [
-        {"seat": player.seat, **sight.of_fields(player, player.seat == seat)}
-        for player in game.players
-    ]
-    view["seat"] = seat
-    view["state"] = position.state_name(seat)
-    view["args"] = sight.of(position.state_args(seat), open_decks=False)
-    view["active"] = sorted(turn.prompts)
-    view["options"] = dict(game.options)
-    progression = 100 if turn.finished else int(game.get_game_progression())
-    view["progression"] = max(0, min(100, progression))
-    return view
+class _Exporter(Sight):
+    """The same walk for all viewers at once. Players and texts stay open, to be worded later."""
+
+    def __init__(self, worded: bool = False, seat: int | None = None) -> None:
+        super().__init__(seat)
+        self._worded = worded
+        self._named_seats: set[int] = set()
+        self._has_hidden = False
+
+    def _only_for(self, seats: list[int], value: Any, otherwise: Any) -> Any:
+        self._named_seats.update(seats)
+        self._has_hidden = True
+        return {"$private": value, "to": seats, "else": otherwise}
+
+    def _for_each_seat(self, show: Callable[["_Exporter"], Any]) -> Any:
+        """For what cannot be split into parts: the order of a set, and the keys of a dict."""
+        probe = _Exporter(self._worded)
+        shown = show(probe)
+        self._has_hidden |= probe._has_hidden
+        for seat in sorted(probe._named_seats):
+            shown = self._only_for([seat], show(_Exporter(self._worded, seat)), shown)
+        return shown
+
+    def _deck(self, deck: Deck[Any], is_open: bool) -> Any:
+        self._has_hidden |= not is_open
+        return super()._deck(deck, is_open)
+
+    def _piece(self, piece: Piece[Any], open_decks: bool) -> Any:
+        self._has_hidden |= not piece.face_up
+        face = self.of(piece.face, open_decks) if piece.face_up or piece.known_to else None
+        if piece.known_to and not piece.face_up:
+            face = self._only_for(sorted(piece.known_to), face, None)
+        return {"face": face, "face_up": bool(piece.face_up)}
+
+    def _dict(self, value: dict[Any, Any], open_decks: bool) -> Any:
+        def show(sight: _Exporter) -> Any:
+            shown = {sight._key(key): sight.of(item, open_decks) for key, item in value.items()}
+            # A player's own words must never pass for one of our marks.
+            return {"$data": [*map(list, shown.items())]} if _has_mark(shown) else shown
+
+        return show(self) if PLAIN.issuperset(map(type, value)) else self._for_each_seat(show)
+
+    def _key(self, key: Any) -> Any:
+        if type(key) in PLAIN:
+            return str(key)
+        self.of(key, open_decks=False)  # notes the seats that get more of it
+        return str(super()._key(key))
+
+    def _set(self, value: set[Any] | frozenset[Any], open_decks: bool) -> Any:
+        def show(sight: _Exporter) -> Any:
+            items = [sight.of(item, open_decks) for item in value]
+            if sight._named_seats:
+                items = resolve(items, sight._seat)
+            return sorted(items, key=_natural_order)
+
+        return self._for_each_seat(show)
+
+    def _player(self, player: Player) -> Any:
+        return {"$player": player.seat}
+
+    def _enum(self, member: Enum) -> Any:
+        if self._worded and _has_own_words(member):
+            return str(member)
+        return self.of(member.value, open_decks=False)
+
+    def _float(self, number: float) -> Any:
+        if not math.isfinite(number):
+            raise RulesError(f"{number} cannot be sent to players: JSON has no such number")
+        return float(number)
+
+    def _text(self, text: Text) -> Message:
+        if text.stored is not None:
+            return dict(text.stored)
+        message: Message = {"$text": text.msgid}
+        if text.plural is not None:
+            count = text.amount.value if isinstance(text.amount, Revealed) else text.amount
+            if not isinstance(count, int | float):
+                raise RulesError("ngettext needs a plain number: wrap the whole text in private()")
+            message["$plural"], message["$count"] = text.plural, count
+        if text.args:
+            message["args"] = {name: self.of(value, False) for name, value in text.args.items()}
+        return message
+
+    def _restricted(self, marked: Restricted, open_decks: bool) -> Any:
+        otherwise = self.of(marked.otherwise, open_decks=False)
+        return self._only_for(list(marked.seats), self.of(marked.value), otherwise)
+
+    def _revealed(self, marked: Revealed) -> Any:
+        return {"$reveal": self.of(marked.value)}
+
+    def _record(self, value: Any, open_decks: bool) -> Any:
+        had_hidden, self._has_hidden = self._has_hidden, False
+        shown = super()._record(value, open_decks)
+        if self._worded and not self._has_hidden and _has_own_words(value):
+            shown = str(value)
+        self._has_hidden |= had_hidden
+        return shown
+
+
+def _has_mark(shown: dict[str, Any]) -> bool:
+    return any(key.startswith("$") for key in shown)
+
+
+def _has_own_words(value: Any) -> bool:
+    author = next(kind for kind in type(value).__mro__ if "__str__" in vars(kind))
+    return author.__module__ not in ("builtins", "enum")
+
+
+def export(value: Any) -> Any:
+    """`value` as JSON that still says who may see which part."""
+    if type(value) is dict and all(
+        type(item) in PLAIN and type(key) is str and key.isidentifier()
+        for key, item in value.items()
+    ):
+        return dict(value)
+    return _Exporter().of(value, open_decks=False)
+
+
+def export_message(text: str, worded: bool = False) -> Message:
+    """The same for a message. If `worded`, a record or enum that has a `__str__` gives that."""
+    return _Exporter(worded)._text(text) if isinstance(text, Text) else {"$text": text}
+
+
+def resolve(data: Any, seat: int | None, reveals: bool = True) -> Any:
+    """What `seat` may see of exported `data`. Without `reveals`, deliberate reveals are blank."""
+    if type(data) is list:
+        return [item if type(item) in PLAIN else resolve(item, seat, reveals) for item in data]
+    if type(data) is not dict:
+        return data
+    if "$private" in data:
+        return resolve(data["$private" if seat in data["to"] else "else"], seat, reveals)
+    if "$reveal" in data:
+        return resolve(data["$reveal"], seat) if reveals else None
+    if "$data" in data:
+        return {key: resolve(item, seat, reveals) for key, item in data["$data"]}
+    return {
+        key: item if type(item) in PLAIN else resolve(item, seat, reveals)
+        for key, item in data.items()
+    }

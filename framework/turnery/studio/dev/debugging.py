@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
-from turnery.engine.codec import Mismatch, codec_for
+from turnery.engine.codec import Loading, Mismatch, codec_for
 from turnery.engine.match import Match, Step
 from turnery.engine.player import Player
 from turnery.engine.states import Next
@@ -54,7 +54,7 @@ class Parameter:
             return self.default
         try:
             data = text if self.hint is str else json.loads(text)
-            return data if self.hint is Any else codec_for(self.hint).decode(data, players)
+            return data if self.hint is Any else codec_for(self.hint).decode(data, Loading(players))
         except Mismatch as error:
             raise StudioError(f"{self.name}: {error}") from None
         except ValueError:

@@ -2,8 +2,9 @@
 
 from collections import Counter, defaultdict
 
-from soak.evidence import is_slow_bot
 from turnery.site.profiles.scorer import SCORE
+
+from soak.evidence import is_slow_bot
 
 _SCORE = ("player", True, SCORE.id)
 

@@ -1,6 +1,7 @@
 """The log, earlier positions and chat: each viewer gets only their own part."""
 
 from support.table_services import ANN, BOB, CY, DEE, FAR, advance, refused, started
+from turnery.tables.bus import table_topic
 
 
 def test_the_log_is_filtered_for_each_viewer(service):
@@ -50,7 +51,7 @@ def test_history_gives_stored_positions_without_running_the_rules(club, service)
 
 def test_players_and_spectators_chat_apart(service):
     table, published = service.cache.get(started(service)), []
-    service.bus.subscribe("chat", published.append)
+    service.bus.subscribe(table_topic(table.id, "chat"), published.append)
     first = service.chat.say(table.id, ANN, "good luck")
     service.chat.say(table.id, CY, "<b>Ann</b> holds an ace")
     service.chat.say(table.id, BOB, " you\n too\0\ud800")
@@ -66,7 +67,7 @@ def test_players_and_spectators_chat_apart(service):
 
 def test_a_chat_line_is_checked_and_said_once(service):
     table, published = service.cache.get(started(service)), []
-    service.bus.subscribe("chat", published.append)
+    service.bus.subscribe(table_topic(table.id, "chat"), published.append)
     for text in ("", " \n", "x" * 501, None, 5):
         with refused("malformed"):
             service.chat.say(table.id, ANN, text)

@@ -6,7 +6,7 @@ from support.relay import Relay
 from support.table_services import ANN, BOB, FAR, advance, finish, started, until
 from turnery.tables import cache, upkeep
 from turnery.tables.bus import RESYNC
-from turnery.tables.redis_bus import RedisBus
+from turnery.tables.bus.redis_bus import RedisBus
 
 
 def watch(service, table_id):
@@ -98,7 +98,7 @@ def test_memory_holds_only_so_many_tables_and_no_finished_ones(service, monkeypa
 
 
 def test_sites_that_share_a_redis_do_not_hear_each_other(redis_url, tmp_path):
-    buses = [RedisBus(redis_url, f"turnery-test:{tmp_path}:{site}") for site in "aab"]
+    buses = [RedisBus(redis_url, lambda site=site: f"{tmp_path}:{site}") for site in "aab"]
     heard = [[], [], []]
     for bus, inbox in zip(buses, heard, strict=True):
         bus.subscribe("news", inbox.append)

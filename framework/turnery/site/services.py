@@ -8,6 +8,7 @@ from turnery.site.accounts.service import Accounts
 from turnery.site.lobby.game_access import GameAccess
 from turnery.site.server.reloader import Reloader
 from turnery.site.settings import Settings
+from turnery.site.table.presence import Presence
 from turnery.site.web.limits import Limits
 from turnery.storage.database import Database
 from turnery.storage.games import GameStore
@@ -30,7 +31,8 @@ class Services:
         self.database = database
         self.catalog = catalog
         self.bus = bus
-        self.limits = Limits(settings.rate_limits, settings.redis, database.site_id())
+        self.limits = Limits(settings.rate_limits, bus)
+        self.presence = Presence(bus)
         self.accounts = Accounts(database, bus)
         self.preferences = Preferences(self.accounts.store)
         self.game_access = GameAccess(GameStore(database), catalog, bus)

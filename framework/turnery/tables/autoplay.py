@@ -7,18 +7,20 @@ an automatic move is due, and any worker takes over; the unique key lets only on
 import random
 import threading
 import time
-from queue import SimpleQueue
+from functools import partial
 from typing import Any
 
 from turnery.engine.errors import GameFault, Refusal
+from turnery.engine.match import Match
 from turnery.tables.background import spawn
 from turnery.tables.bots import BotError, Bots
 from turnery.tables.cache import CachedTable, TableCache
 from turnery.tables.departures import Departures
 from turnery.tables.failures import Failures
 from turnery.tables.play import Play
+from turnery.tables.retry import with_locked_table
 from turnery.tables.table import Table
-from turnery.tables.writer import is_automatic_turn
+from turnery.tables.writer import TableWriter, is_automatic_turn
 
 BOT_PAUSE = (0.6, 1.1)  # seconds, so that people can follow
 LONGEST_RUN = 10_000  # automatic moves in a row, after which the game is taken to be endless
@@ -31,13 +33,14 @@ class Autoplay:
     def __init__(
         self,
         cache: TableCache,
+        writer: TableWriter,
         play: Play,
         departures: Departures,
         failures: Failures,
-        due: SimpleQueue[str | None],
         pause: bool,
     ) -> None:
         self._cache = cache
+        self._writer = writer
         self._play = play
         self._departures = departures
         self._failures = failures
@@ -47,7 +50,6 @@ class Autoplay:
         self._woken: dict[str, bool] = {}  # the tables with a runner, and whether to look again
         self._guard = threading.Lock()
         self._closed = threading.Event()
-        self._due = due
         spawn(self._wake_due)
 
     def wake(self, table_id: str) -> None:
@@ -61,14 +63,14 @@ class Autoplay:
     def close(self) -> None:
         """Stop after the moves in hand. The next worker to start makes the rest."""
         self._closed.set()
-        self._due.put(None)
+        self._writer.automatic_turns.put(None)
         self._bots.close()
         give_up = time.monotonic() + 5
         while self._woken and time.monotonic() < give_up:
             time.sleep(0.01)
 
     def _wake_due(self) -> None:
-        while table_id := self._due.get():
+        while table_id := self._writer.automatic_turns.get():
             self.wake(table_id)
 
     def _run(self, table_id: str) -> None:
@@ -91,26 +93,27 @@ class Autoplay:
                 return
             try:
                 if seat := next((n for n in table.active if table.seats[n - 1].left), None):
-                    self._stand_in(table, seat)
+                    self._stand_in(table_id, table.version, seat)
                 else:
                     self._bot_turn(table)
             except (GameFault, Refusal) as fault:
-                self._give_up(table, fault)
+                self._give_up(table_id, table.version, fault)
             table = self._cache.cached(table_id)
-        self._give_up(table, GameFault(f"bots and stand-ins made {LONGEST_RUN} moves in a row"))
+        endless = GameFault(f"bots and stand-ins made {LONGEST_RUN} moves in a row")
+        self._give_up(table_id, table.version, endless)
 
-    def _stand_in(self, table: Table, seat: int) -> None:
+    @with_locked_table
+    def _stand_in(self, cached: CachedTable, version: int, seat: int) -> None:
         """Play the game's own stand-in; if that fails, a random move."""
-
-        def work(cached: CachedTable) -> None:
-            if cached.table.version != table.version:
-                return
-            try:
-                self._play.make(cached, seat, "stand-in", lambda m: m.stand_in(seat))
-            except (GameFault, Refusal):
-                self._play.make(cached, seat, "random", lambda m: m.stand_in(seat, at_random=True))
-
-        self._cache.change(table.id, work, hopeful=True)
+        table = cached.table
+        if table.version != version:
+            return
+        try:
+            match, step = self._play.judge(table, seat, "stand-in", Match.stand_in, seat)
+        except (GameFault, Refusal):
+            at_random = partial(Match.stand_in, at_random=True)
+            match, step = self._play.judge(table, seat, "random", at_random, seat)
+        self._writer.record(cached, match, step)
 
     def _bot_turn(self, table: Table) -> None:
         """Play the bot's choice; if the game will not have it, any other legal move."""
@@ -124,7 +127,7 @@ class Autoplay:
         crashes = 0
         for move in [choice, *candidates] if choice else candidates:
             try:
-                self._bot_move(table, seat, move)
+                self._bot_move(table.id, seat, table.prompt(seat), move)
                 return
             except Refusal:
                 continue
@@ -144,21 +147,20 @@ class Autoplay:
                 self._failures.record(table, "bot", error, seat)
             return None
 
-    def _bot_move(self, seen: Table, seat: int, move: dict[str, Any]) -> None:
-        action, args, prompt = move["action"], move["args"], seen.prompt(seat)
+    @with_locked_table
+    def _bot_move(
+        self, cached: CachedTable, seat: int, prompt: str | None, move: dict[str, Any]
+    ) -> None:
+        table, action, args = cached.table, move["action"], move["args"]
+        if table.prompt(seat) == prompt:
+            match, step = self._play.judge(
+                table, seat, action, Match.act, seat, action, args, args=args
+            )
+            self._writer.record(cached, match, step)
 
-        def work(cached: CachedTable) -> None:
-            if cached.table.prompt(seat) == prompt:
-                self._play.make(cached, seat, action, lambda m: m.act(seat, action, args), args)
-
-        self._cache.change(seen.id, work, hopeful=True)
-
-    def _give_up(self, table: Table, fault: Exception) -> None:
+    @with_locked_table
+    def _give_up(self, cached: CachedTable, version: int, fault: Exception) -> None:
         """Nobody else can make this move, so the table ends rather than waits for ever."""
-
-        def work(cached: CachedTable) -> None:
-            if cached.table.version == table.version:
-                self._failures.record(table, "automatic play", fault)
-                self._departures.abandon(cached, "fault")
-
-        self._cache.change(table.id, work)
+        if cached.table.version == version:
+            self._failures.record(cached.table, "automatic play", fault)
+            self._departures.abandon(cached, "fault")

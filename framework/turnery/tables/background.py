@@ -26,10 +26,14 @@ def spawn(work: Callable[..., object], *args: object) -> threading.Thread:
     return thread
 
 
-def repeat(work: Callable[[], object], seconds: float, until: threading.Event) -> threading.Thread:
+def repeat(
+    work: Callable[[], object], seconds: float, until: threading.Event, at_once: bool = False
+) -> threading.Thread:
     """Run `work` in the background, every so many seconds."""
 
     def loop() -> None:
+        if at_once:
+            attempt(work)
         while not until.wait(seconds):
             attempt(work)
 

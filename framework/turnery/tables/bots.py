@@ -25,7 +25,7 @@ class BotError(Exception):
     """The bot crashed or took too long."""
 
 
-class _Thinker:
+class _BotProcess:
     """One child process, which ends when its parent does.
 
     Requests are pickled, so that a bot gets the very view that it gets in tests, integer keys
@@ -87,30 +87,30 @@ class Bots:
     """A few processes, each started when it is first needed."""
 
     def __init__(self) -> None:
-        self._thinkers = [_Thinker() for _ in range(PROCESSES)]
-        self._idle: queue.LifoQueue[_Thinker] = queue.LifoQueue()
+        self._processs = [_BotProcess() for _ in range(PROCESSES)]
+        self._idle: queue.LifoQueue[_BotProcess] = queue.LifoQueue()
         self._closed = False
-        for thinker in self._thinkers:
-            self._idle.put(thinker)
+        for process in self._processs:
+            self._idle.put(process)
 
     def choose(self, module: GameModule, view: Any, moves: list[dict[str, Any]]) -> Any:
         """The move of the game's own bot, or None if no process came free in time."""
         try:
-            thinker = self._idle.get(timeout=THINKING_SECONDS)
+            process = self._idle.get(timeout=THINKING_SECONDS)
         except queue.Empty:
             return None
         try:
-            return None if self._closed else thinker.choose(module, view, moves)
+            return None if self._closed else process.choose(module, view, moves)
         finally:
             if self._closed:
-                thinker.stop()
-            self._idle.put(thinker)
+                process.stop()
+            self._idle.put(process)
 
     def close(self) -> None:
         """End the processes, in mid-thought if need be."""
         self._closed = True
-        for thinker in self._thinkers:
-            thinker.interrupt()
+        for process in self._processs:
+            process.interrupt()
         with suppress(queue.Empty):
             while True:
                 self._idle.get_nowait().stop()

@@ -6,7 +6,7 @@ from turnery.engine.errors import Refusal
 from turnery.engine.text import _
 from turnery.storage.chat import ChatLine, add_line, read_lines
 from turnery.storage.database import Database
-from turnery.tables.bus import Bus
+from turnery.tables.bus import Bus, table_topic
 from turnery.tables.cache import TableCache
 from turnery.tables.refusals import check_access, check_request_id
 from turnery.tables.table import Listing
@@ -31,7 +31,7 @@ class Chat:
         channel = table.channel(user)
         line, is_new = add_line(self._database, table.id, channel, user, _tidy(text), line_id)
         if is_new:
-            self._bus.publish("chat", line.to_json())
+            self._bus.publish(table_topic(table.id, "chat"), line.to_json())
         return line
 
     def lines(

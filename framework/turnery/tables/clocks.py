@@ -17,6 +17,7 @@ class Clocks(NamedTuple):
     time_left: list[float]
     thought: list[float]
     decisions: list[int]
+    stopped: float | None = None  # since when the game's code has let nobody move
 
     @classmethod
     def before_start(cls, players: int, speed: Speed) -> "Clocks":
@@ -24,23 +25,37 @@ class Clocks(NamedTuple):
 
     @classmethod
     def from_json(cls, since: float, data: dict[str, Any]) -> "Clocks":
-        return cls(since, tuple(data["active"]), data["left"], data["thought"], data["decisions"])
+        totals = data["left"], data["thought"], data["decisions"]
+        return cls(since, tuple(data["active"]), *totals, data.get("stopped"))
 
     def to_json(self) -> dict[str, Any]:
         """Everything but `since`, which has a column of its own."""
-        return {
+        data: dict[str, Any] = {
             "active": self.active,
             "left": self.time_left,
             "thought": self.thought,
             "decisions": self.decisions,
         }
+        if self.stopped is not None:
+            data["stopped"] = self.stopped
+        return data
+
+    def spent(self, now: float) -> float:
+        """For how long the active seats have been thinking."""
+        return max(0.0, (now if self.stopped is None else self.stopped) - self.since)
+
+    def stop(self, at: float) -> "Clocks":
+        return self._replace(stopped=max(at, self.since))
+
+    def resume(self, now: float) -> "Clocks":
+        return self._replace(since=now - self.spent(now), stopped=None)
 
     def after(
         self, step: Step, active: tuple[int, ...], now: float, speed: Speed, info: GameInfos | None
     ) -> "Clocks":
         """Charge those who were thinking, then give the time that the step earns."""
         left, thought, decisions = self.time_left[:], self.thought[:], self.decisions[:]
-        spent = max(0.0, now - self.since)
+        spent = self.spent(now)
         for seat in self.active:
             thought[seat - 1] = round(thought[seat - 1] + spent, 2)
             left[seat - 1] = round(left[seat - 1] - spent, 2)
@@ -62,7 +77,7 @@ class Clocks(NamedTuple):
     def clock(self, seat: int, now: float, speed: Speed) -> dict[str, Any]:
         """What the seat's clock shows."""
         running = seat in self.active
-        spent = max(0.0, now - self.since) if running else 0.0
+        spent = self.spent(now) if running else 0.0
         remaining: float | None
         if speed.allowance is None:
             remaining, late = None, spent > LATE_WITHOUT_CLOCK
@@ -71,4 +86,6 @@ class Clocks(NamedTuple):
         else:
             remaining = round(self.time_left[seat - 1] - spent, 1)
             late = running and remaining <= 0
+        if self.stopped is not None:
+            running = late = False
         return {"seat": seat, "remaining": remaining, "running": running, "late": late}

@@ -17,6 +17,7 @@ from turnery.tables.cache import CachedTable, TableCache
 from turnery.tables.loader import read_steps
 from turnery.tables.play import Play
 from turnery.tables.refusals import own_seat, playing_seat
+from turnery.tables.retry import with_locked_table
 from turnery.tables.table import Table
 from turnery.tables.writer import TableWriter
 
@@ -33,83 +34,72 @@ class Departures:
         self._play = play
         self._uptime = uptime
 
-    def leave(self, table_id: str, user: int, only_open: bool = False) -> Table:
+    @with_locked_table
+    def leave(self, cached: CachedTable, user: int, only_open: bool = False) -> Table:
         """Free the user's seat at an open table, or hand it to a stand-in at a running one.
 
         `only_open` is for a user who may not know yet that the game has started.
         """
+        if cached.table.status == "open":
+            return self._free_seat(cached, own_seat(cached.table, user))
+        leaver = playing_seat(cached.table, user)
+        if only_open:
+            raise Refusal("started", _("This game has already started."))
+        return self._hand_over(cached, leaver)
 
-        def work(cached: CachedTable) -> Table:
-            if cached.table.status == "open":
-                return self._free_seat(cached, own_seat(cached.table, user))
-            leaver = playing_seat(cached.table, user)
-            if only_open:
-                raise Refusal("started", _("This game has already started."))
-            return self._hand_over(cached, leaver)
-
-        return self._cache.change(table_id, work)
-
-    def resign(self, table_id: str, user: int) -> Table:
+    @with_locked_table
+    def resign(self, cached: CachedTable, user: int) -> Table:
         """Leave a running game. If only one player remains, they win at once."""
+        return self._hand_over(cached, playing_seat(cached.table, user), resigning=True)
 
-        def work(cached: CachedTable) -> Table:
-            return self._hand_over(cached, playing_seat(cached.table, user), resigning=True)
-
-        return self._cache.change(table_id, work)
-
-    def replace_late(self, table_id: str, user: int, seat: int) -> Table:
+    @with_locked_table
+    def replace_late(self, cached: CachedTable, user: int, seat: int) -> Table:
         """A player puts a stand-in in another's seat, whose time has run out."""
+        table = self._cache.refresh(cached)  # stopping its clocks collides with no move
+        asker = playing_seat(table, user)
+        late = next((s for s in table.people if s.number == seat and s is not asker), None)
+        if late is None or type(seat) is not int:
+            raise Refusal("not_late", _("No other player sits in that seat."))
+        if not table.turn.clock(seat, self._uptime.now(), table.speed)["late"]:
+            raise Refusal("not_late", _("That player still has time."))
+        if table.broken:
+            raise Refusal("broken", _("This game cannot be loaded at the moment."))
+        return self._hand_over(cached, late)
 
-        def work(cached: CachedTable) -> Table:
-            table = cached.table
-            asker = playing_seat(table, user)
-            late = next((s for s in table.people if s.number == seat and s is not asker), None)
-            if late is None or type(seat) is not int:
-                raise Refusal("not_late", _("No other player sits in that seat."))
-            if not table.turn.clock(seat, self._uptime.now(), table.speed)["late"]:
-                raise Refusal("not_late", _("That player still has time."))
-            if table.broken:
-                raise Refusal("broken", _("This game cannot be loaded at the moment."))
-            return self._hand_over(cached, late)
-
-        return self._cache.change(table_id, work)
-
-    def vote_abandon(self, table_id: str, user: int, agree: bool = True) -> Table:
+    @with_locked_table
+    def vote_abandon(self, cached: CachedTable, user: int, agree: bool = True) -> Table:
         """Propose to end the game without a result, or withdraw. It takes everyone still there."""
         if not isinstance(agree, bool):
             raise Refusal("malformed", _("“agree” must be true or false."))
+        voter = playing_seat(self._cache.refresh(cached), user)  # a vote collides with no move
+        table = _with_seat(cached.table, replace(voter, wants_abandon=agree))
+        if all(seat.wants_abandon for seat in table.people):
+            if _has_sole_survivor(table):  # no stand-in is owed the rest of the game
+                match, step = self._play.judge(cached.table, None, "end", Match.end)
+                return self._writer.record(cached, match, step, end_reason="resigned")
+            return self.abandon(cached, "agreed", seats=table.seats)
+        if voter.wants_abandon == agree:
+            return cached.table
+        return self._writer.amend(cached, seats=table.seats)
 
-        def work(cached: CachedTable) -> Table:
-            voter = playing_seat(cached.table, user)
-            table = _with_seat(cached.table, replace(voter, wants_abandon=agree))
-            if all(seat.wants_abandon for seat in table.people):
-                if _has_sole_survivor(table):  # no stand-in is owed the rest of the game
-                    return self._play.make(cached, None, "end", Match.end, end_reason="resigned")
-                return self.abandon(cached, "agreed", seats=table.seats)
-            if voter.wants_abandon == agree:
-                return cached.table
-            return self._writer.amend(cached, seats=table.seats)
-
-        return self._cache.change(table_id, work)
-
-    def end(self, table_id: str) -> Table:
+    @with_locked_table
+    def end(self, cached: CachedTable) -> Table:
         """End a table without a result, as an admin. The caller checks the role."""
-        return self._cache.change(table_id, lambda cached: self.abandon(cached, "admin"))
+        return self.abandon(cached, "admin")
 
     def remove_user(self, user: int) -> None:
         """Make a banned or deleted user leave every table. What fails here, upkeep tries again."""
-
-        def leave_if_seated(table_id: str) -> None:
-            try:
-                self.leave(table_id, user)
-            except Refusal as refusal:
-                if refusal.code not in ("finished", "seat_left", "spectator"):
-                    raise
-
         with self._database.read() as conn:
             table_ids = unfinished_of(conn, user)
         for table_id in table_ids:
-            attempt(leave_if_seated, table_id)
+            attempt(self._leave_if_seated, table_id, user)
+
+    def _leave_if_seated(self, table_id: str, user: int) -> None:
+        try:
+            self.leave(table_id, user)
+        except Refusal as refusal:
+            if refusal.code not in ("finished", "seat_left", "spectator"):
+                raise
 
     def abandon(self, cached: CachedTable, reason: str, **changes: Any) -> Table:
         """End the table without a result. This is a step too, so it cannot cross with a move."""
@@ -121,7 +111,8 @@ class Departures:
             return self._writer.amend(cached, seats=(), ended_at=time.time(), **changes)
         if table.match:
             with suppress(GameFault):
-                return self._play.make(cached, None, "end", Match.end, **changes)
+                match, step = self._play.judge(table, None, "end", Match.end)
+                return self._writer.record(cached, match, step, **changes)
         [(last, _turn)] = read_steps(self._database, table, table.version, table.version)
         return self._writer.record(cached, None, _ending_after(last), **changes)
 
@@ -144,12 +135,12 @@ class Departures:
         if all(votes) and not decided:
             return self.abandon(cached, "agreed" if votes else "deserted", seats=seats)
         try:
-            match, step = self._play.rehearse(table, number, "leave", lambda m: m.leave(number))
+            match, step = self._play.judge(table, number, "leave", Match.leave, number)
         except GameFault:
             return self.abandon(cached, "fault", seats=seats)
         if match.finished or not decided:
             return self._writer.record(cached, match, step, seats=seats)
-        ending = self._play.rehearse(replace(table, match=match), None, "end", Match.end)
+        ending = self._play.judge(replace(table, match=match), None, "end", Match.end)
         return self._writer.record_walkover(cached, (match, step), ending, seats=seats)
 
 

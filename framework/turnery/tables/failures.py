@@ -7,6 +7,7 @@ from typing import Any
 
 from turnery.storage.database import Database
 from turnery.storage.failures import Failure, add_failure, read_failures
+from turnery.storage.uptime import Uptime
 from turnery.tables.background import attempt, log
 from turnery.tables.table import Listing
 
@@ -16,7 +17,10 @@ _LONGEST_TRACEBACK = 20_000
 class Failures:
     """Records each distinct failure once, however often a player retries."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, uptime: Uptime) -> None:
+        self._uptime = uptime
+        self.unexamined: dict[str, float] = {}
+        """Running tables whose code failed, and since when: their clocks may have to stop."""
         self._database = database
         self._recent: deque[tuple[object, ...]] = deque(maxlen=200)
 
@@ -29,6 +33,8 @@ class Failures:
         args: Any = None,
     ) -> None:
         """Note that `what` (an action's name, or a part such as the view) failed. Never raises."""
+        if table.status == "playing":
+            self.unexamined.setdefault(table.id, self._uptime.now())
         key = (table.id, table.version, what, type(error.__cause__ or error))
         if key in self._recent:
             return

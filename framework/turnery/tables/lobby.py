@@ -2,12 +2,11 @@
 
 import secrets
 import time
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from turnery.engine.errors import GameFault, Refusal, already_over
-from turnery.engine.match import Match
+from turnery.engine.match import Match, Step
 from turnery.engine.text import _
 from turnery.modules import Catalog, GameModule
 from turnery.storage.database import Database
@@ -19,6 +18,7 @@ from turnery.tables.failures import Failures
 from turnery.tables.loader import read_table
 from turnery.tables.options import choose_options, options_at_start
 from turnery.tables.refusals import own_seat
+from turnery.tables.retry import with_locked_table
 from turnery.tables.speeds import speed_of
 from turnery.tables.table import Table
 from turnery.tables.watchdog import watchdog
@@ -67,71 +67,91 @@ class Lobby:
             raise Refusal("malformed", _("“private” and “spectators” must be true or false."))
         chosen = choose_options(module, players, {} if options is None else options)
         table = _new_table(module, players, chosen, user, (self._new_seat(1, user),))
-        table = replace(table, private=private, spectators=spectators)
+        table = table.but(private=private, spectators=spectators)
         self._writer.add(table)
+        self._cache.add(table)
         return table
 
-    def join(self, table_id: str, user: int) -> Table:
+    @with_locked_table
+    def join(self, cached: CachedTable, user: int) -> Table:
         """Seat the user. For someone already seated at the open table, nothing changes."""
+        table = cached.table
+        _check_open(table)
+        if table.seat_of(user):
+            return table
+        free = _free_seats(table)
+        self._playable(table.game, user)
+        due = self._rematch_seat(table, user)
+        return self._seat(cached, self._new_seat(due if due in free else free[0], user))
 
-        def work(cached: CachedTable) -> Table:
-            table = cached.table
-            _check_open(table)
-            if table.seat_of(user):
-                return table
-            free = _free_seats(table)
-            self._playable(table.game, user)
-            due = self._rematch_seat(table, user)
-            return self._seat(cached, self._new_seat(due if due in free else free[0], user))
-
-        return self._cache.change(table_id, work)
-
-    def add_bot(self, table_id: str, user: int) -> Table:
+    @with_locked_table
+    def add_bot(self, cached: CachedTable, user: int) -> Table:
         """The host seats one bot."""
+        _check_host(cached.table, user)
+        return self._seat(cached, Seat(_free_seats(cached.table)[0], None))
 
-        def work(cached: CachedTable) -> Table:
-            _check_host(cached.table, user)
-            return self._seat(cached, Seat(_free_seats(cached.table)[0], None))
-
-        return self._cache.change(table_id, work)
-
-    def remove_bot(self, table_id: str, user: int, seat: int) -> Table:
+    @with_locked_table
+    def remove_bot(self, cached: CachedTable, user: int, seat: int) -> Table:
         """The host frees a bot's seat."""
+        table = cached.table
+        _check_host(table, user)
+        others = tuple(s for s in table.seats if not (s.is_bot and s.number == seat))
+        if others == table.seats:
+            raise Refusal("malformed", _("No bot sits in that seat."))
+        return self._writer.amend(cached, seats=others)
 
-        def work(cached: CachedTable) -> Table:
-            table = cached.table
-            _check_host(table, user)
-            others = tuple(s for s in table.seats if not (s.is_bot and s.number == seat))
-            if others == table.seats:
-                raise Refusal("malformed", _("No bot sits in that seat."))
-            return self._writer.amend(cached, seats=others)
-
-        return self._cache.change(table_id, work)
-
-    def start(self, table_id: str, user: int) -> Table:
+    @with_locked_table
+    def start(self, cached: CachedTable, user: int) -> Table:
         """The host starts a full table."""
-
-        def work(cached: CachedTable) -> Table:
-            _check_host(cached.table, user)
-            if not cached.table.is_full:
-                raise Refusal("not_full", _("The game can start once every seat is taken."))
-            return self._begin(cached, user)
-
-        return self._cache.change(table_id, work)
+        _check_host(cached.table, user)
+        if not cached.table.is_full:
+            raise Refusal("not_full", _("The game can start once every seat is taken."))
+        return self._begin(cached, user)
 
     def rematch(self, table_id: str, user: int) -> Table:
         """Seat the user at an ended game's rematch, which starts once everyone has asked for it."""
-        rematch_id = self._cache.change(table_id, lambda cached: self._offer_rematch(cached, user))
-        rematch = self._cache.get(rematch_id)
+        rematch = self._cache.get(self._offer_rematch(table_id, user))
         if rematch.status == "open" or not rematch.seat_of(user):
-            self.join(rematch_id, user)
+            self.join(rematch.id, user)
+        return self._begin_if_full(rematch.id, user)
 
-        def begin_if_full(cached: CachedTable) -> Table:
-            ready = cached.table.status == "open" and cached.table.is_full
-            return self._begin(cached, user) if ready else cached.table
+    def start_new(
+        self,
+        game: str,
+        users: Sequence[int | None],
+        options: Mapping[Any, Any] | None = None,
+        *,
+        private: bool = False,
+        spectators: bool = True,
+    ) -> Table:
+        """A table that nobody hosts: these users in this order, None for a bot, already playing.
 
-        return self._cache.change(rematch_id, begin_if_full)
+        It is stored whole or not at all.
+        """
+        people = [user for user in users if user is not None]
+        if not people or len(set(people)) < len(people):
+            raise Refusal("malformed", _("A table needs a person, and each can take one seat."))
+        for user in people:
+            module = self._playable(game, user)
+        seats = tuple(
+            Seat(number, None) if user is None else self._new_seat(number, user)
+            for number, user in enumerate(users, 1)
+        )
+        chosen = choose_options(module, len(seats), options or {})
+        # The row must name a host, but a host has no say once the game has started.
+        table = _new_table(module, len(seats), chosen, people[0], seats)
+        table = table.but(private=private, spectators=spectators)
+        match, step, changes = self._set_up(table, module)
+        table = self._writer.add_started(table, match, step, **changes)
+        self._cache.add(table)
+        return table
 
+    @with_locked_table
+    def _begin_if_full(self, cached: CachedTable, user: int) -> Table:
+        ready = cached.table.status == "open" and cached.table.is_full
+        return self._begin(cached, user) if ready else cached.table
+
+    @with_locked_table
     def _offer_rematch(self, cached: CachedTable, user: int) -> str:
         old = cached.table
         asker = own_seat(old, user)
@@ -144,7 +164,7 @@ class Lobby:
         seats.append(self._new_seat(_rotated(old, asker.number), user))
         options = choose_options(module, old.players, old.options)
         new = _new_table(module, old.players, options, user, _in_order(seats))
-        new = replace(new, private=old.private, spectators=old.spectators, rematch_of=old.id)
+        new = new.but(private=old.private, spectators=old.spectators, rematch_of=old.id)
         self._writer.amend(cached, creating=new, rematch=new.id)
         return new.id
 
@@ -158,8 +178,12 @@ class Lobby:
         return _rotated(old, seat) if seat else 0
 
     def _begin(self, cached: CachedTable, user: int) -> Table:
-        table = cached.table
-        module = self._playable(table.game, user)
+        module = self._playable(cached.table.game, user)
+        match, step, changes = self._set_up(cached.table, module)
+        return self._writer.record(cached, match, step, **changes)
+
+    def _set_up(self, table: Table, module: GameModule) -> tuple[Match, Step, dict[str, Any]]:
+        """The game's first step, and what it changes about the table."""
         options = options_at_start(module, table.players, table.options)
         setup = module.new_setup(table.players, options)
         try:
@@ -169,7 +193,7 @@ class Lobby:
             self._failures.record(table, "start", fault)
             raise
         started = {"status": "playing", "started_at": time.time(), "options": options}
-        return self._writer.record(cached, match, step, None, setup=setup, **started)
+        return match, step, started | {"setup": setup}
 
     def _playable(self, game: object, user: int) -> GameModule:
         module = self._catalog.games.get(game) if isinstance(game, str) else None

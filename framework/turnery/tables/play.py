@@ -1,6 +1,7 @@
 """Making moves and taking them back."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from turnery.engine.errors import GameFault, Refusal, outdated
@@ -13,13 +14,14 @@ from turnery.tables.cache import CachedTable, TableCache
 from turnery.tables.failures import Failures
 from turnery.tables.loader import read_steps
 from turnery.tables.refusals import check_request_id, playing_seat, working_copy
+from turnery.tables.retry import ATTEMPTS, busy, is_worth_retrying, with_locked_table
 from turnery.tables.table import Table
 from turnery.tables.watchdog import watchdog
 from turnery.tables.writer import TableWriter
 
 
 class Play:
-    """The move path. An accepted move costs one INSERT and no query."""
+    """The way of a move. An accepted one costs one INSERT and no query."""
 
     def __init__(
         self, database: Database, cache: TableCache, writer: TableWriter, failures: Failures
@@ -38,93 +40,84 @@ class Play:
         action_id: str | None = None,
         prompt: str | None = None,
     ) -> int:
-        """Make the user's move, and return its version once it is committed."""
-        if not (isinstance(action, str) and isinstance(args, dict)):
-            raise Refusal("malformed", _("A move needs an action's name and an object of args."))
-        if not (prompt is None or isinstance(prompt, str)):
-            raise Refusal("malformed", _("The prompt must be a text."))
+        """Lock, judge, commit, answer, publish. The answer is the move's version.
 
-        def move(cached: CachedTable, seat: int) -> Table:
-            return self.make(
-                cached, seat, action, lambda m: m.act(seat, action, args, prompt), args, action_id
-            )
+        The news is only queued here, where the lock keeps it in order. It is drawn and sent once
+        the lock is free and the caller has answered the mover.
+        """
+        _check_move(action, args, action_id, prompt)
+        with self._cache.lock(table_id) as cached:
+            for _attempt in range(ATTEMPTS):
+                table = cached.table
+                try:
+                    seat = playing_seat(table, user).number
+                    match, step = self.judge(
+                        table, seat, action, Match.act, seat, action, args, prompt, args=args
+                    )
+                    table = self._writer.commit(table, match, step, action_id)
+                except (Refusal, GameFault, Conflict) as error:
+                    if answer := self._first_answer(table, user, action_id):
+                        return answer
+                    if not is_worth_retrying(self._cache, cached, error):
+                        raise
+                else:
+                    self._writer.queue_news(cached, table, step)
+                    return table.version
+        raise busy()
 
-        return self._once(table_id, user, action_id, move)
-
+    @with_locked_table
     def undo(
         self,
-        table_id: str,
+        cached: CachedTable,
         user: int | None,
         action_id: str | None = None,
         prompt: str | None = None,
         version: int | None = None,
     ) -> int:
         """Take back the user's last move, unless their `prompt` or `version` is outdated."""
+        check_request_id(action_id)
+        table = cached.table
+        if answer := self._first_answer(table, user, action_id):
+            return answer
+        seat = playing_seat(table, user).number
+        if version not in (None, table.version) or prompt not in (None, table.prompt(seat)):
+            raise outdated()
+        state_at = partial(self._state_at, table)
+        match, step = self.judge(table, seat, "undo", Match.undo, seat, state_at)
+        return self._writer.record(cached, match, step, action_id).version
 
-        def take_back(cached: CachedTable, seat: int) -> Table:
-            table = cached.table
-            if version not in (None, table.version) or prompt not in (None, table.prompt(seat)):
-                raise outdated()
-
-            def state_at(earlier: int) -> dict[str, Any]:
-                return read_steps(self._database, table, earlier, earlier)[0][0].state
-
-            return self.make(
-                cached, seat, "undo", lambda m: m.undo(seat, state_at), None, action_id
-            )
-
-        return self._once(table_id, user, action_id, take_back)
-
-    def make(
-        self,
-        cached: CachedTable,
-        seat: int | None,
-        what: str,
-        move: Callable[[Match], Step],
-        args: Any = None,
-        action_id: str | None = None,
-        **changes: Any,
-    ) -> Table:
-        """Run `move` on a copy of the match and commit its step."""
-        match, step = self.rehearse(cached.table, seat, what, move, args)
-        return self._writer.record(cached, match, step, action_id, **changes)
-
-    def rehearse(
+    def judge(
         self,
         table: Table,
         seat: int | None,
         what: str,
-        move: Callable[[Match], Step],
+        rule: Callable[..., Step],
+        *inputs: Any,
         args: Any = None,
     ) -> tuple[Match, Step]:
-        """Run `move` on a copy of the match. Nothing is stored but the record of a crash."""
+        """Run `rule(match, *inputs)` on a copy of the match. Only a crash's record is stored."""
         try:
             with watchdog((table.id, seat, what)):
                 match = working_copy(table)
-                return match, move(match)
+                return match, rule(match, *inputs)
         except GameFault as fault:
             self._failures.record(table, what, fault, seat, args)
             raise
 
-    def _once(
-        self,
-        table_id: str,
-        user: int | None,
-        action_id: str | None,
-        move: Callable[[CachedTable, int], Table],
-    ) -> int:
-        """A repeated id either collides or is refused, so only those two cases look it up."""
-        check_request_id(action_id)
+    def _state_at(self, table: Table, version: int) -> dict[str, Any]:
+        return read_steps(self._database, table, version, version)[0][0].state
 
-        def work(cached: CachedTable) -> int:
-            try:
-                return move(cached, playing_seat(cached.table, user).number).version
-            except (Refusal, GameFault, Conflict):
-                seat = cached.table.seat_of(user)
-                if action_id and seat:
-                    with self._database.read() as conn:
-                        if first_answer := number_of_action(conn, table_id, seat, action_id):
-                            return first_answer
-                raise
+    def _first_answer(self, table: Table, user: int | None, action_id: str | None) -> int | None:
+        """The version that the user's request already made, if it is a repeat."""
+        if not (action_id and (seat := table.seat_of(user))):
+            return None
+        with self._database.read() as conn:
+            return number_of_action(conn, table.id, seat, action_id)
 
-        return self._cache.change(table_id, work, hopeful=True)
+
+def _check_move(action: object, args: object, action_id: object, prompt: object) -> None:
+    if not (isinstance(action, str) and isinstance(args, dict)):
+        raise Refusal("malformed", _("A move needs an action's name and an object of args."))
+    if not (prompt is None or isinstance(prompt, str)):
+        raise Refusal("malformed", _("The prompt must be a text."))
+    check_request_id(action_id)

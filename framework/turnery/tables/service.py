@@ -1,7 +1,6 @@
 """Puts together the parts that run tables, for pages, the API, sockets and bots."""
 
 from collections.abc import Callable
-from queue import SimpleQueue
 from typing import Any
 
 from turnery.modules import Catalog
@@ -11,9 +10,10 @@ from turnery.storage.uptime import Uptime
 from turnery.tables.archive import Archive, export_table
 from turnery.tables.autoplay import Autoplay
 from turnery.tables.background import spawn
-from turnery.tables.bus import RESYNC, Bus
+from turnery.tables.bus import LOBBY, RESYNC, Bus, table_topic
 from turnery.tables.cache import TableCache
 from turnery.tables.chat import Chat
+from turnery.tables.clock_stops import ClockStops
 from turnery.tables.departures import Departures
 from turnery.tables.failures import Failures
 from turnery.tables.lists import Lists
@@ -46,23 +46,20 @@ class TableService:
         self._database = database
         self._bus = bus
         self._uptime = uptime = Uptime(database)
-        bots_due: SimpleQueue[str | None] = SimpleQueue()
-        self.failures = failures = Failures(database)
-        self.cache = cache = TableCache(database, catalog, failures)
-        self.writer = writer = TableWriter(database, bus, uptime, bots_due)
+        self.failures = failures = Failures(database, uptime)
+        self.cache = cache = TableCache(database, catalog, bus, failures)
+        self.writer = writer = TableWriter(database, bus, uptime)
         writer.on_finish(Scorer(database, catalog).record)
         self.play = play = Play(database, cache, writer, failures)
         self.lobby = Lobby(database, catalog, cache, writer, failures, require_playable, limits)
         self.departures = departures = Departures(database, cache, writer, play, uptime)
-        self.autoplay = Autoplay(cache, play, departures, failures, bots_due, pause=limits)
-        self.upkeep = Upkeep(database, cache, self.autoplay, departures, uptime)
+        self.autoplay = Autoplay(cache, writer, play, departures, failures, pause=limits)
+        self.clock_stops = ClockStops(database, catalog, cache, writer, failures, uptime)
+        self.upkeep = Upkeep(database, cache, self.autoplay, departures, self.clock_stops, uptime)
         self.archive = Archive(database, failures)
         self.chat = Chat(database, cache, bus)
         self.lists = Lists(database)
-        self._subscriptions = [
-            bus.subscribe("table", cache.hear),
-            bus.subscribe(RESYNC, lambda message: spawn(cache.heal)),
-        ]
+        self._unsubscribe = bus.subscribe(RESYNC, lambda message: spawn(cache.heal))
 
     def open(self) -> None:
         """Start a serving worker's background work. Clocks run only while some worker serves."""
@@ -70,8 +67,7 @@ class TableService:
 
     def close(self) -> None:
         """Stop all background work, once the moves in hand are committed."""
-        while self._subscriptions:
-            self._subscriptions.pop()()
+        self._unsubscribe()
         self.upkeep.stop()
         self.autoplay.close()
         self.writer.close()
@@ -96,9 +92,8 @@ class TableService:
         with self._database.write() as conn:
             stamps = read_stamps(conn, touch_tables_of(conn, user))
         for table_id, (revision, version) in stamps.items():
-            news = {"table": table_id, "version": version, "revision": revision, "users": []}
-            self._bus.publish("table", news)
-            self._bus.publish("lobby", {"table": table_id})
+            self._bus.publish(table_topic(table_id), {"version": version, "revision": revision})
+            self._bus.publish(LOBBY, {"table": table_id})
 
     def export(self, table_id: str) -> dict[str, Any]:
         """The whole game as JSON, without names. It holds every secret, so it is for admins."""

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from functools import partial
 
 from turnery.storage import table_lists
 from turnery.storage.database import Database
@@ -10,17 +11,21 @@ from turnery.storage.uptime import BEAT_SECONDS, Uptime
 from turnery.tables.autoplay import Autoplay
 from turnery.tables.background import attempt, repeat, spawn
 from turnery.tables.cache import CachedTable, TableCache
+from turnery.tables.clock_stops import ClockStops
 from turnery.tables.departures import Departures
-from turnery.tables.speeds import SPEEDS
+from turnery.tables.retry import with_locked_table
+from turnery.tables.speeds import DAY, SPEEDS
 from turnery.tables.table import Listing
 
+EXAMINE_SECONDS = 0.5
 HEAL_SECONDS = 3.0
 ORPHAN_SECONDS = 5.0  # an automatic move that is this overdue has lost its worker
 TIDY_SECONDS = 60.0
+STOPPED_FOR = 30 * DAY  # the time to mend a game before its stopped tables expire
 
 
 class Upkeep:
-    """Runs the clocks, heals lost messages, adopts orphaned bots and expires forgotten tables."""
+    """Runs the clocks, heals lost messages, takes over dead workers' bots, expires idle tables."""
 
     def __init__(
         self,
@@ -28,12 +33,14 @@ class Upkeep:
         cache: TableCache,
         autoplay: Autoplay,
         departures: Departures,
+        clock_stops: ClockStops,
         uptime: Uptime,
     ) -> None:
         self._database = database
         self._cache = cache
         self._autoplay = autoplay
         self._departures = departures
+        self._clock_stops = clock_stops
         self._uptime = uptime
         self._stop = threading.Event()
         self._threads: list[threading.Thread] = []
@@ -42,11 +49,17 @@ class Upkeep:
         attempt(self._uptime.beat)
         self._threads = [
             spawn(self.adopt_orphans, float("-inf")),
-            spawn(self.tidy),
             repeat(self._uptime.beat, BEAT_SECONDS, self._stop),
+            repeat(
+                partial(self._clock_stops.survey, self._stop),
+                EXAMINE_SECONDS,
+                self._stop,
+                at_once=True,
+            ),
+            repeat(self._clock_stops.examine_failed, EXAMINE_SECONDS, self._stop),
             repeat(self._cache.heal, HEAL_SECONDS, self._stop),
             repeat(lambda: self.adopt_orphans(ORPHAN_SECONDS), ORPHAN_SECONDS, self._stop),
-            repeat(self.tidy, TIDY_SECONDS, self._stop),
+            repeat(self.tidy, TIDY_SECONDS, self._stop, at_once=True),
         ]
 
     def stop(self) -> None:
@@ -78,14 +91,16 @@ class Upkeep:
             with self._database.read() as conn:
                 [table] = map(Listing.from_summary, read_summaries(conn, [table_id]))
             if self._is_forgotten(table):
-                attempt(self._cache.change, table_id, self._expire)
+                attempt(self._expire, table_id)
 
     def _is_forgotten(self, table: Listing) -> bool:
         if table.status == "open":
             return time.time() - table.created_at > table.speed.open_for
         idle = self._uptime.now() - table.turn.since
-        return table.status == "playing" and idle > table.speed.idle_for
+        allowed = table.speed.idle_for if table.turn.stopped is None else STOPPED_FOR
+        return table.status == "playing" and idle > allowed
 
+    @with_locked_table
     def _expire(self, cached: CachedTable) -> None:
         if self._is_forgotten(cached.table):
             self._departures.abandon(cached, "expired")

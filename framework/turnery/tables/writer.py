@@ -8,13 +8,14 @@ from typing import Any
 import sqlalchemy as sa
 
 from turnery.engine.match import Match, Step
+from turnery.storage.clocks import update_clocks
 from turnery.storage.database import Database
 from turnery.storage.group_commit import GroupCommit
 from turnery.storage.moves import MoveRow, insert_moves, step_columns
 from turnery.storage.tables import insert_statistics, insert_table, update_table
 from turnery.storage.uptime import Uptime
 from turnery.tables.background import log
-from turnery.tables.bus import Bus
+from turnery.tables.bus import LOBBY, Bus, table_topic, turn_topic
 from turnery.tables.cache import CachedTable
 from turnery.tables.outcome import Outcome, outcome_of
 from turnery.tables.table import Table
@@ -25,15 +26,14 @@ FinishHook = Callable[[sa.Connection, Outcome], object]
 class TableWriter:
     """The only writer of tables and moves. Its methods raise Conflict when they lose a race."""
 
-    def __init__(
-        self, database: Database, bus: Bus, uptime: Uptime, bots_due: SimpleQueue[str | None]
-    ) -> None:
+    def __init__(self, database: Database, bus: Bus, uptime: Uptime) -> None:
         self._database = database
         self._bus = bus
         self._uptime = uptime
         self._moves = GroupCommit(database)
         self._finish_hooks: list[FinishHook] = []
-        self._bots_due = bots_due
+        self.automatic_turns: SimpleQueue[str | None] = SimpleQueue()
+        """The ids of tables at which a bot or stand-in has become due."""
 
     def on_finish(self, hook: FinishHook) -> None:
         """Call `hook(conn, outcome)` inside the transaction of each game's last move."""
@@ -46,17 +46,51 @@ class TableWriter:
         """Store a new table."""
         with self._database.write() as conn:
             insert_table(conn, table)
-        self._bus.publish("lobby", {"table": table.id})
+        self._bus.publish(LOBBY, {"table": table.id})
+
+    def add_started(self, table: Table, match: Match, step: Step, **changes: Any) -> Table:
+        """Store a new table together with its first step."""
+        started, row = self._after(table, match, step, None, **changes)
+        with self._database.write() as conn:
+            insert_table(conn, table)
+            self._store_with_table(conn, table, started, row)
+        self._tell_others(table, started, step)
+        return started
 
     def amend(self, cached: CachedTable, *, creating: Table | None = None, **changes: Any) -> Table:
         """Store a change that is not a move, and with it perhaps a new table."""
         table = cached.table.but(revision=cached.table.revision + 1, **changes)
         with self._database.write() as conn:
             update_table(conn, table)
+            if "turn" in changes:
+                update_clocks(conn, table.id, table.version, table.turn.since, table.turn.to_json())
             if creating:
                 insert_table(conn, creating)
-        self._announce(cached, table, None)
+        self.queue_news(cached, table, None)
         return table
+
+    def commit(
+        self,
+        before: Table,
+        match: Match | None,
+        step: Step,
+        action_id: str | None = None,
+        **changes: Any,
+    ) -> Table:
+        """Store a step, which left `match` behind, along with any `changes` to the table."""
+        table, row = self._after(before, match, step, action_id, **changes)
+        if table.revision == before.revision:
+            self._moves.store(row)
+        else:
+            with self._database.write() as conn:
+                self._store_with_table(conn, before, table, row)
+        return table
+
+    def queue_news(self, cached: CachedTable, table: Table, step: Step | None) -> None:
+        """Make a committed change the cached one, and queue it for viewers, workers and bots."""
+        before = cached.table
+        cached.advance(table, step)
+        self._tell_others(before, table, step)
 
     def record(
         self,
@@ -66,16 +100,9 @@ class TableWriter:
         action_id: str | None = None,
         **changes: Any,
     ) -> Table:
-        """Store a step, which left `match` behind, along with any `changes` to the table."""
-        table, row = self._after(cached.table, match, step, action_id, **changes)
-        if table.revision != cached.table.revision:
-            with self._database.write() as conn:
-                self._store_with_table(conn, table, row)
-        else:
-            self._moves.store(row)
-        self._announce(cached, table, step)
-        if row["automatic_next"]:
-            self._bots_due.put(table.id)
+        """Commit a step and queue the news of it."""
+        table = self.commit(cached.table, match, step, action_id, **changes)
+        self.queue_news(cached, table, step)
         return table
 
     def record_walkover(
@@ -89,10 +116,10 @@ class TableWriter:
         left, leaving_row = self._after(cached.table, *leaving, None, **changes)
         ended, ending_row = self._after(left, *ending, None, end_reason="resigned")
         with self._database.write() as conn:
-            self._store_with_table(conn, left, leaving_row)
-            self._store_with_table(conn, ended, ending_row)
-        self._announce(cached, left, leaving[1])
-        self._announce(cached, ended, ending[1])
+            self._store_with_table(conn, cached.table, left, leaving_row)
+            self._store_with_table(conn, left, ended, ending_row)
+        self.queue_news(cached, left, leaving[1])
+        self.queue_news(cached, ended, ending[1])
         return ended
 
     def _after(
@@ -120,7 +147,9 @@ class TableWriter:
             "automatic_next": is_automatic_turn(table),
         }
 
-    def _store_with_table(self, conn: sa.Connection, table: Table, row: MoveRow) -> None:
+    def _store_with_table(
+        self, conn: sa.Connection, before: Table, table: Table, row: MoveRow
+    ) -> None:
         finished = table.status == "finished"
         outcome = outcome_of(table, table.match) if finished and table.match else None
         setup = table.setup.to_json() if table.setup and table.version == 1 else None
@@ -131,18 +160,16 @@ class TableWriter:
             for hook in self._finish_hooks:
                 _run_hook(hook, conn, outcome)
 
-    def _announce(self, cached: CachedTable, table: Table, step: Step | None) -> None:
-        before = cached.table
-        cached.advance(table, step)
-        users = [
-            seat.user
-            for seat in table.seats
-            if seat.user and (seat.number in before.active) != (seat.number in table.active)
-        ]
-        stamp = {"table": table.id, "version": table.version, "revision": table.revision}
-        self._bus.publish("table", stamp | {"users": users})
+    def _tell_others(self, before: Table, table: Table, step: Step | None) -> None:
+        publish = self._bus.publish
+        publish(table_topic(table.id), {"version": table.version, "revision": table.revision})
+        for number in set(before.active).symmetric_difference(table.active):
+            if user := table.seats[number - 1].user:
+                publish(turn_topic(user), {})
         if table.revision != before.revision:
-            self._bus.publish("lobby", {"table": table.id})
+            publish(LOBBY, {"table": table.id})
+        if step and is_automatic_turn(table):
+            self.automatic_turns.put(table.id)
 
 
 def is_automatic_turn(table: Table) -> bool:

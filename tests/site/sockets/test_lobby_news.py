@@ -7,7 +7,7 @@ import pytest
 from turnery.site.sockets import lobby
 from turnery.site.sockets.visitor import Visitor
 from turnery.site.table.access import Caller
-from turnery.tables.bus import Bus
+from turnery.tables.bus import Bus, turn_topic
 
 CROWD = 2 * lobby.TOLD_AT_ONCE + 5
 
@@ -53,5 +53,5 @@ def test_endless_changes_leave_nobody_out(crowd):
 def test_a_player_whose_turn_begins_does_not_wait_in_line(crowd):
     bus, after_a_pause = crowd
     bus.publish("lobby", {})
-    bus.publish("table", {"users": [CROWD - 1]})
+    bus.publish(turn_topic(CROWD - 1), {})
     assert CROWD - 1 in after_a_pause()

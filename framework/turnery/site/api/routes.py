@@ -1,6 +1,6 @@
 """The JSON API's routes, and /healthz."""
 
-from flask import Blueprint, Response, current_app, jsonify, request
+from flask import Blueprint, Response, jsonify, request
 from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
 from turnery.engine.errors import GameFault, Refusal
@@ -15,7 +15,6 @@ from turnery.site.services import services
 from turnery.site.table import commands, table_json
 from turnery.site.table.access import Caller, chosen_seat, viewable_table
 from turnery.site.table.feeds import HtmlFeed
-from turnery.site.table.presence import presence_of
 from turnery.site.table.statistics import statistics
 from turnery.site.web import limits, payload
 from turnery.site.web.assets import static_version
@@ -109,7 +108,7 @@ def chat(table_id: str) -> Body:
 def poll(table_id: str) -> Body:
     """The events that a browser's socket would get, for networks that block WebSockets."""
     caller, table, seat = _look_at(table_id)
-    service, presence = services().tables, presence_of(current_app, services().bus)
+    service, presence = services().tables, services().presence
     since, after = _number("since"), _number("chat") or 0
     presence.touch(table.id, caller.user, caller.address)
     updates = (

@@ -5,7 +5,7 @@ from turnery.engine.text import _
 from turnery.modules import Catalog, GameModule
 from turnery.storage.accounts import User
 from turnery.storage.games import GameStore
-from turnery.tables.bus import Bus
+from turnery.tables.bus import LOBBY, Bus
 
 STATUSES = ("available", "beta", "alpha", "removed")
 DEVELOPER, INVITEE = "developer", "invitee"
@@ -30,7 +30,7 @@ class GameAccess:
         if status not in STATUSES:
             raise Refusal("malformed", _("There is no such status."))
         self.store.set_status(game, status)
-        self._bus.publish("lobby", {"table": None})
+        self._bus.publish(LOBBY, {"table": None})
 
     def visible(self, user: User | None) -> list[GameModule]:
         """The games that the user may know of, removed ones too, in alphabetical order."""

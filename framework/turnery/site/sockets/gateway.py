@@ -24,7 +24,6 @@ from turnery.site.sockets.subscriptions import Subscriptions
 from turnery.site.sockets.visitor import Visitor
 from turnery.site.table import commands
 from turnery.site.table.access import Caller
-from turnery.site.table.presence import presence_of
 from turnery.site.web import limits, payload
 from turnery.site.web.payload import Body
 from turnery.site.web.refusals import explain
@@ -53,8 +52,8 @@ class Gateway:
         self._visitors: dict[Connection, Visitor] = {}
         self._addresses: dict[Connection, str] = {}
         self._open: Counter[int | str] = Counter()
-        self._presence = presence_of(app, services.bus)
-        self._subscriptions = Subscriptions(services, self._presence)
+        self._presence = services.presence
+        self._subscriptions = Subscriptions(services)
         self._lobby = LobbyNews(services.bus)
         self._handlers: dict[str, Callable[[Visitor, Body], Body]] = {
             "watch": self._subscriptions.watch,

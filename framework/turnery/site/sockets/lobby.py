@@ -1,14 +1,17 @@
 """Telling open lobby pages that something has changed."""
 
+from collections.abc import Callable
+from functools import partial
 from itertools import islice
 from typing import Any
 
 import gevent
+from gevent.lock import Semaphore
 
 from turnery.site.sockets.connection import Event
 from turnery.site.sockets.visitor import Visitor
 from turnery.site.web.payload import Body
-from turnery.tables.bus import RESYNC, Bus
+from turnery.tables.bus import LOBBY, RESYNC, Bus, turn_topic
 
 _SETTLE_SECONDS = 0.5
 TOLD_AT_ONCE = 20  # each then fetches its lists, so a crowded lobby takes turns
@@ -23,33 +26,50 @@ class LobbyNews:
         self._concerned: set[int] = set()
         self._in_line: dict[Visitor, None] = {}
         self._changed = self._sending = False
-        bus.subscribe("lobby", self._lists_changed)
+        self._bus = bus
+        self._topics: dict[str, Callable[[], None]] = {}  # each with the way to stop hearing it
+        self._subscribing = Semaphore()
         bus.subscribe(RESYNC, self._lists_changed)
-        bus.subscribe("table", self._turn_passed)
 
     def subscribe(self, visitor: Visitor, body: Body) -> Body:
-        """The `lobby` event from a client."""
-        if not visitor.gone:
-            self._listeners.setdefault(visitor.caller.user_id, set()).add(visitor)
+        """The `lobby` event from a client. The worker hears only what its own pages need."""
+        user = visitor.caller.user_id
+        topics: dict[str, Callable[[dict[str, Any]], None]] = {LOBBY: self._lists_changed}
+        if user is not None:
+            topics[turn_topic(user)] = partial(self._turn_passed, user)
+        self._listeners.setdefault(user, set()).add(visitor)
+        with self._subscribing:
+            for topic, callback in topics.items():
+                if topic not in self._topics:
+                    self._topics[topic] = self._bus.subscribe(topic, callback)
+        if visitor.gone:
+            self.remove(visitor)
         return {}
 
     def remove(self, visitor: Visitor) -> None:
-        visitors = self._listeners.get(visitor.caller.user_id, set())
+        user = visitor.caller.user_id
+        visitors = self._listeners.get(user, set())
         visitors.discard(visitor)
         self._in_line.pop(visitor, None)
         if not visitors:
-            self._listeners.pop(visitor.caller.user_id, None)
+            self._listeners.pop(user, None)
+            if user is not None:
+                self._stop_hearing(turn_topic(user))
+        if not self._listeners:
+            self._stop_hearing(LOBBY)
+
+    def _stop_hearing(self, topic: str) -> None:
+        if unsubscribe := self._topics.pop(topic, None):
+            unsubscribe()
 
     def _lists_changed(self, message: dict[str, Any]) -> None:
         if self._listeners:
             self._changed = True
             self._send_soon()
 
-    def _turn_passed(self, message: dict[str, Any]) -> None:
-        for user in message.get("users", ()):
-            if user in self._listeners:
-                self._concerned.add(user)
-                self._send_soon()
+    def _turn_passed(self, user: int, message: dict[str, Any]) -> None:
+        self._concerned.add(user)
+        self._send_soon()
 
     def _send_soon(self) -> None:
         if not self._sending:

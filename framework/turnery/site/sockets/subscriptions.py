@@ -1,7 +1,5 @@
 """All the tables that this worker's sockets watch."""
 
-from typing import Any
-
 import gevent
 
 from turnery.engine.errors import Refusal
@@ -9,15 +7,11 @@ from turnery.engine.text import _
 from turnery.site.server import metrics
 from turnery.site.services import Services
 from turnery.site.sockets.broadcast import Page, TableBroadcast
-from turnery.site.sockets.connection import Event
 from turnery.site.sockets.visitor import Visitor
-from turnery.site.table import table_json
 from turnery.site.table.access import viewable_table
-from turnery.site.table.presence import Presence
 from turnery.site.web import limits
 from turnery.site.web.assets import static_version
 from turnery.site.web.payload import Body, optional, required
-from turnery.site.web.refusals import explain
 from turnery.tables import Table
 from turnery.tables.background import attempt
 from turnery.tables.bus import RESYNC
@@ -25,14 +19,11 @@ from turnery.views.i18n.translations import LANGUAGES
 
 
 class Subscriptions:
-    """Lets visitors in and out of audiences, and brings them chat and presence."""
+    """Opens a table's broadcast for its first visitor, and closes it after the last."""
 
-    def __init__(self, services: Services, presence: Presence) -> None:
+    def __init__(self, services: Services) -> None:
         self._services = services
-        self._presence = presence
         self._broadcasts: dict[str, TableBroadcast] = {}
-        presence.on_change = self._send_presence
-        services.bus.subscribe("chat", self._pass_on_chat)
         services.bus.subscribe(RESYNC, lambda message: gevent.spawn(attempt, self._resend_chat))
         metrics.WATCHED_TABLES.set_function(lambda: len(self._broadcasts))
 
@@ -50,15 +41,9 @@ class Subscriptions:
         if visitor.gone:
             raise Refusal("unauthorized", _("This connection has ended."))
         if table.id not in self._broadcasts:
-            self._broadcasts[table.id] = TableBroadcast(services.tables, table.id, self._shut_out)
-        visitor.tables.add(table.id)
-        self._presence.arrive(table.id, visitor, caller.user)
+            self._broadcasts[table.id] = TableBroadcast(services, table.id)
         try:
             table = self._broadcasts[table.id].admit(visitor, page, since)
-            if table.id not in visitor.tables:
-                raise _closed()
-            visitor.connection.deliver(Event("presence", self._presence.at(table)))
-            self._send_chat(visitor, table)
         except Exception:
             self.leave(visitor, table.id)
             raise
@@ -78,15 +63,12 @@ class Subscriptions:
         return {}
 
     def leave(self, visitor: Visitor, table_id: str) -> None:
-        if table_id in visitor.tables:
-            visitor.tables.remove(table_id)
-            self._presence.depart(table_id, visitor)
-            if broadcast := self._broadcasts.get(table_id):
-                broadcast.remove(visitor)
-                self._close_if_empty(table_id)
+        if broadcast := self._broadcasts.get(table_id):
+            broadcast.remove(visitor)
+            self._close_if_empty(table_id)
 
     def tidy(self) -> None:
-        """Close the audiences that emptied while they were busy."""
+        """Close the broadcasts that emptied while they were busy."""
         for table_id in list(self._broadcasts):
             self._close_if_empty(table_id)
 
@@ -108,32 +90,6 @@ class Subscriptions:
         if broadcast and table.seat_of(visitor.caller.user_id) is None:  # players always get in
             check_count(broadcast.spectators, limits.SPECTATORS_PER_TABLE)
 
-    def _shut_out(self, visitor: Visitor, table_id: str) -> None:
-        self.leave(visitor, table_id)
-        answer, _status = explain(self._services, _closed(), visitor.caller)
-        visitor.connection.deliver(Event("closed", {"table": table_id, **answer}))
-
-    def _send_presence(self, table_id: str) -> None:
-        if (broadcast := self._broadcasts.get(table_id)) and broadcast.members:
-            broadcast.tell_all(Event("presence", self._presence.at(broadcast.table)))
-
-    def _send_chat(self, visitor: Visitor, table: Table) -> None:
-        caller = visitor.caller
-        lines = table_json.recent_chat(
-            self._services.tables, table, caller.user_id, caller.language
-        )
-        if table.id in visitor.tables:
-            visitor.connection.deliver(Event("chat", lines))
-
     def _resend_chat(self) -> None:
         for broadcast in list(self._broadcasts.values()):
-            for visitor in list(broadcast.members):
-                self._send_chat(visitor, broadcast.table)
-
-    def _pass_on_chat(self, line: dict[str, Any]) -> None:
-        if broadcast := self._broadcasts.get(line["table"]):
-            broadcast.pass_on_chat(line)
-
-
-def _closed() -> Refusal:
-    return Refusal("forbidden", _("This table is closed to spectators."))
+            broadcast.resend_chat()

@@ -12,5 +12,5 @@ class Visitor:
     connection: Connection
     caller: Caller
     login: int | None
-    tables: set[str] = field(default_factory=set)
+    tables: set[str] = field(default_factory=set)  # an index, kept by the broadcasts that have it
     gone: bool = False

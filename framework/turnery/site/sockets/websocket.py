@@ -106,7 +106,7 @@ class WebSocket:
             return
         if not self._waiting:
             if not _unflushed:
-                gevent.get_hub().loop.run_callback(_flush_all)
+                gevent.get_hub().loop.run_callback(flush_all)
             _unflushed.append(self)
         self._waiting.append(frame)
         self._waiting_bytes += len(frame)
@@ -218,7 +218,8 @@ class WebSocket:
             self._socket.shutdown(socket.SHUT_RDWR)  # wakes the reader, which then cleans up
 
 
-def _flush_all() -> None:
+def flush_all() -> None:
+    """Send every socket's queued frames now, rather than when the event loop next turns."""
     while _unflushed:
         _unflushed.pop().flush()
 

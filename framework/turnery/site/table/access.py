@@ -1,4 +1,4 @@
-"""Who is at the door, and which tables they may look at."""
+"""Who is calling, and which tables they may look at."""
 
 import re
 from dataclasses import dataclass

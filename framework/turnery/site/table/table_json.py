@@ -14,7 +14,7 @@ from turnery.tables.background import attempt
 from turnery.views.i18n.translations import translator
 
 LOG_VERSIONS = 100
-"""How many versions back a picture's log reaches."""
+"""How many versions back a table's JSON log reaches."""
 
 
 def seat_names(table: Table, language: str) -> dict[int, str]:
@@ -154,7 +154,7 @@ def recent_chat(
 def report(
     service: TableService, table: Table, what: str, error: Exception, seat: int | None
 ) -> None:
-    """Record a fault in a game's code, without waiting: the caller may hold the table's lock."""
+    """Record a fault in a game's code, without waiting: other viewers' updates come first."""
     gevent.spawn(attempt, service.failures.record, table, what, error, seat)
 
 

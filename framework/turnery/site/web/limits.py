@@ -4,10 +4,11 @@ import hashlib
 import logging
 import time
 from dataclasses import dataclass
-from typing import Any
 
 from turnery.engine.errors import Refusal
 from turnery.engine.text import _
+from turnery.tables.background import spawn
+from turnery.tables.bus import Bus, BusError
 
 log = logging.getLogger(__name__)
 
@@ -22,6 +23,7 @@ SOCKETS_PER_ADDRESS = 256
 SPECTATORS_PER_TABLE = 1000
 TABLES_PER_SOCKET = 32
 
+_REDIS_WAIT = 1.0
 _REDIS_PAUSE = 5.0
 _SWEEP_INTERVAL = 60.0
 
@@ -65,17 +67,12 @@ class _Window:
 class Limits:
     """Counts uses in this process and, while Redis answers, across the whole site."""
 
-    def __init__(
-        self, enabled: bool = True, redis_url: str | None = None, namespace: str = ""
-    ) -> None:
+    def __init__(self, enabled: bool = True, bus: Bus | None = None) -> None:
         self.enabled = enabled
-        self._namespace = namespace
+        self._bus = bus if bus and bus.shared else None
         self._windows: dict[tuple[str, object], _Window] = {}
         self._next_sweep = 0.0
-        self._redis: Any = None
         self._redis_resumes = 0.0
-        if enabled and redis_url:
-            self._redis = _connect(redis_url)
 
     def check(self, rate: Rate, key: object) -> None:
         """Count one use by `key` (a user, an address), and refuse it if it is one too many."""
@@ -85,8 +82,9 @@ class Limits:
         window = self._window(rate, key, now)
         window.used += 1
         window.unshared += 1
-        if self._redis and window.used <= rate.count and window.unshared >= rate.batch:
-            self._share(rate, key, window, now)
+        is_due = window.used <= rate.count and window.unshared >= rate.batch
+        if self._bus and is_due and now >= self._redis_resumes:
+            self._share(self._bus, rate, key, window)
         if window.used > rate.count:
             raise Refusal("rate_limited", _("That was too much at once. Wait a little and retry."))
 
@@ -109,30 +107,19 @@ class Limits:
             window = self._windows[rate.name, key] = _Window(now + rate.seconds)
         return window
 
-    def _share(self, rate: Rate, key: object, window: _Window, now: float) -> None:
-        from redis import RedisError
-
-        if now < self._redis_resumes:
-            return
+    def _share(self, bus: Bus, rate: Rate, key: object, window: _Window) -> None:
         digest = hashlib.blake2b(ascii(key).encode(), digest_size=12).hexdigest()
-        name = f"turnery:{self._namespace}:rate:{rate.name}:{digest}"
         uses, window.unshared = window.unshared, 0
+        sharing = spawn(self._count, bus, f"rate:{rate.name}:{digest}", uses, rate, window)
+        if rate.batch == 1:  # moves, and all else that is frequent, never wait for Redis
+            sharing.join(_REDIS_WAIT)
+
+    def _count(self, bus: Bus, name: str, uses: int, rate: Rate, window: _Window) -> None:
         try:
-            counting = self._redis.pipeline().set(name, 0, ex=rate.seconds, nx=True)
-            _created, total, milliseconds_left = counting.incrby(name, uses).pttl(name).execute()
-        except RedisError as error:
+            total, seconds_left = bus.count(name, uses, rate.seconds)
+        except BusError as error:
             self._redis_resumes = time.monotonic() + _REDIS_PAUSE
             log.warning("Redis is away, so this worker counts rates alone: %s", error)
         else:
             window.used = max(window.used, total)
-            window.ends = now + max(milliseconds_left, 0) / 1000
-
-
-def _connect(url: str) -> Any:
-    import redis  # only installed with the `postgres` extra
-    from redis.backoff import NoBackoff
-    from redis.retry import Retry
-
-    return redis.Redis.from_url(
-        url, socket_timeout=1, socket_connect_timeout=1, retry=Retry(NoBackoff(), 0)
-    )
+            window.ends = time.monotonic() + seconds_left

@@ -1,7 +1,9 @@
 """Transactions, migrations and group commit, on both databases."""
 
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from functools import partial
 
 import pytest
@@ -9,8 +11,9 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
-from support.databases import database, database_url
+from support.databases import database, database_url, fresh_postgres
 from support.table_services import at_once, until
+from turnery.storage import group_commit
 from turnery.storage.database import Database, DatabaseError
 from turnery.storage.errors import Conflict
 from turnery.storage.group_commit import GroupCommit
@@ -73,7 +76,44 @@ def test_an_unusable_address_is_explained(url, cause):
         Database(url)
 
 
-def test_waiting_moves_share_a_commit_and_a_loser_fails_alone(database):
+@pytest.mark.parametrize("encoding", ["LATIN1", "SQL_ASCII"])
+def test_a_database_in_another_encoding_is_refused_at_start(encoding):
+    with (
+        fresh_postgres(f"ENCODING {encoding} LOCALE 'C' TEMPLATE template0") as url,
+        pytest.raises(DatabaseError, match=f"encoding is {encoding}, and turnery needs UTF8"),
+    ):
+        Database(url).upgrade()
+
+
+def test_an_old_sqlite_is_refused_at_start(tmp_path, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    with pytest.raises(DatabaseError, match=r"SQLite 3\.34\.1, and turnery needs 3\.35"):
+        Database.open(tmp_path)
+
+
+@pytest.mark.parametrize("exists", [False, True])
+def test_only_its_owner_can_read_a_sqlite_site_in_an_open_folder(tmp_path, exists):
+    tmp_path.chmod(0o755)
+    if exists:
+        (tmp_path / "turnery.sqlite3").touch(0o644)
+    with closing(Database.open(tmp_path)) as opened:
+        opened.upgrade()
+        assert [file.stat().st_mode & 0o777 for file in tmp_path.iterdir()] == [0o600] * 3
+
+
+def test_any_text_and_bytes_are_stored_as_they_are(database):
+    texts = ["'; SELECT 1; --", "%s %(id)s %% :id $1", "\\' \\x00 é🎲\n", "$$"]
+    blank = {"table_id": "t", "kind": "", "at": 0, "uptime": 0, "automatic_next": False, "turn": {}}
+    blank |= {"notifications": "", "state": bytes(range(256))}
+    rows = [blank | {"number": -n, "details": text} for n, text in enumerate(texts)]
+    with database.write() as conn:
+        assert conn.execute(moves.insert(), rows).rowcount == len(texts)
+        found = conn.execute(sa.select(*moves.c["details", "state"]).order_by(-moves.c.number))
+        assert found.all() == [(text, blank["state"]) for text in texts]
+
+
+def test_waiting_moves_share_a_commit_and_a_loser_fails_alone(database, monkeypatch):
+    monkeypatch.setattr(group_commit, "_OVERTAKE_SECONDS", 60)
     writer, commits = GroupCommit(database), []
     blank = {"kind": "act", "at": 0, "uptime": 0, "automatic_next": False}
     blank |= {"turn": (), "state": b"", "chained_to": None}

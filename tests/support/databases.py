@@ -23,7 +23,7 @@ def unreachable(what):
 
 
 @contextmanager
-def fresh_postgres():
+def fresh_postgres(options=""):
     """The URL of a new, empty PostgreSQL database, which is dropped afterwards."""
     name = f"turnery_test_{secrets.token_hex(6)}"
     try:
@@ -31,7 +31,7 @@ def fresh_postgres():
     except psycopg.OperationalError as error:
         unreachable(f"no PostgreSQL (set TURNERY_TEST_POSTGRES): {error}")
     with admin:
-        admin.execute(f"CREATE DATABASE {name}")
+        admin.execute(f"CREATE DATABASE {name} {options}")
         try:
             yield sa.make_url(POSTGRES).set(database=name).render_as_string(hide_password=False)
         finally:

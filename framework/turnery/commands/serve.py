@@ -78,6 +78,14 @@ def _address(context: click.Context, option: click.Parameter, text: str | None) 
     return f"{host.strip('[]') or '127.0.0.1'}:{port}"
 
 
+def _days(context: click.Context, option: click.Parameter, text: str | None) -> float | None:
+    if not text:
+        return None
+    if not text.replace(".", "", 1).isdecimal() or not float(text):
+        raise click.BadParameter("must be a number of days above 0; without it, replays stay")
+    return float(text)
+
+
 @click.command()
 @_option("--host", default="127.0.0.1", help="The address to listen on.")
 @_option("--port", default=8000, type=click.IntRange(0, 65535), help="0 takes any free port.")
@@ -105,6 +113,12 @@ def _address(context: click.Context, option: click.Parameter, text: str | None) 
     help="How many reverse proxies stand in front; their X-Forwarded-* headers are believed.",
 )
 @_option("--forum-url", metavar="URL", callback=_url("https", "http"), help="A forum to link to.")
+@_option(
+    "--keep-replays",
+    metavar="DAYS",
+    callback=_days,
+    help="Remove a game's replay this long after it ends. By default they are kept for ever.",
+)
 @_option("--metrics", metavar="[HOST:]PORT", callback=_address, help="Serve Prometheus metrics.")
 @_option(
     "--log-level",

@@ -27,6 +27,7 @@ class Settings:
     public_url: str | None = None
     trusted_proxies: int = 0
     forum_url: str | None = None
+    keep_replays: float | None = None
     metrics: str | None = None
     log_level: str = "info"
     secret_key: str = field(default="", repr=False)

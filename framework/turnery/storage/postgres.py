@@ -13,7 +13,7 @@ from typing import Any, Self
 
 import psycopg
 import sqlalchemy as sa
-from psycopg.errors import IdleInTransactionSessionTimeout, LockNotAvailable, ReadOnlySqlTransaction
+from psycopg.errors import LockNotAvailable
 from psycopg.pq import TransactionStatus
 
 from turnery.storage.deadlines import CHECKOUT, CONNECT, DB_TIMEOUT, USUAL, Deadlines
@@ -21,6 +21,11 @@ from turnery.storage.errors import DatabaseError, Locked
 
 _OLDEST = 13  # before it, a statement_timeout did not apply to the rest of its own message
 _LINK = {"connect_timeout": CONNECT, "tcp_user_timeout": DB_TIMEOUT * 1000, "keepalives_idle": 10}
+_OUTAGES = (
+    "25P03",  # the transaction was idle for too long
+    "25006",  # the server only reads
+    None,  # the server and a pooler both said why they hung up
+)
 
 
 class Postgres:
@@ -83,7 +88,9 @@ class _Connection(psycopg.Connection[Any]):
         except TimeoutError:
             self.close()  # SQLAlchemy then replaces the pool's other connections too
             raise psycopg.OperationalError(f"no answer in {self.deadlines.answer:g} s") from None
-        except (IdleInTransactionSessionTimeout, ReadOnlySqlTransaction) as error:
+        except psycopg.InternalError as error:
+            if error.sqlstate not in _OUTAGES:
+                raise
             self.close()  # after a failover, only a new connection finds the new primary
             raise psycopg.OperationalError(str(error)) from error
 

@@ -12,6 +12,7 @@ from turnery.storage.moves import read_moves
 from turnery.storage.tables import Statistics, read_statistics
 from turnery.tables.failures import Failures
 from turnery.tables.loader import load_match, read_steps
+from turnery.tables.refusals import replay_removed
 from turnery.tables.table import Listing, Table
 
 
@@ -41,6 +42,8 @@ class Archive:
         """The match as it stood at a version, and the step that led there."""
         if type(version) is not int or not 1 <= version <= table.version:
             raise Refusal("not_found", _("This game has no such move."))
+        if table.replay_removed:
+            raise replay_removed()
         [(step, _turn)] = read_steps(self._database, table, version, version)
         try:
             return load_match(table, step), step

@@ -8,7 +8,7 @@ from turnery.storage.database import Database
 from turnery.storage.moves import StoredMove, read_moves
 from turnery.storage.tables import read_setup, read_summaries
 from turnery.tables.clocks import Clocks
-from turnery.tables.refusals import check_table_id, not_found
+from turnery.tables.refusals import check_table_id, not_found, replay_removed
 from turnery.tables.table import Table
 from turnery.tables.watchdog import watchdog
 
@@ -30,7 +30,10 @@ def read_steps(
     database: Database, table: Table, first: int, last: int
 ) -> list[tuple[Step, Clocks]]:
     """The stored steps from version `first` to `last`, each with the turn that it left."""
-    return [(move.step, _clocks(move)) for move in _read_moves(database, table, first, last)]
+    moves = _read_moves(database, table, first, last)
+    if table.ended_at is not None and len(moves) <= last - first:
+        raise replay_removed()
+    return [(move.step, _clocks(move)) for move in moves]
 
 
 def read_versions(

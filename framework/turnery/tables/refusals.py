@@ -67,3 +67,10 @@ def working_copy(table: Table) -> Match:
     if table.match is None:
         raise Refusal("broken", _("This game cannot be loaded at the moment."))
     return table.match.fork()
+
+
+def replay_removed() -> Refusal:
+    return Refusal(
+        "replay_removed",
+        _("This game's replay was removed because of its age. Its result and statistics remain."),
+    )

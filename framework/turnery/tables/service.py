@@ -5,6 +5,7 @@ from typing import Any
 
 from turnery.modules import Catalog
 from turnery.storage.database import Database
+from turnery.storage.retention import Retention
 from turnery.storage.tables import read_stamps, touch_tables_of
 from turnery.storage.uptime import Uptime
 from turnery.tables.archive import Archive, export_table
@@ -61,9 +62,9 @@ class TableService:
         self.lists = Lists(database)
         self._unsubscribe = bus.subscribe(RESYNC, lambda message: spawn(cache.heal))
 
-    def open(self) -> None:
+    def open(self, keep_replays: float | None = None) -> None:
         """Start a serving worker's background work. Clocks run only while some worker serves."""
-        self.upkeep.start()
+        self.upkeep.start(Retention(self._database, keep_replays))
 
     def close(self) -> None:
         """Stop all background work, once the moves in hand are committed."""

@@ -6,6 +6,7 @@ from functools import partial
 
 from turnery.storage import table_lists
 from turnery.storage.database import Database
+from turnery.storage.retention import Retention
 from turnery.storage.tables import read_summaries
 from turnery.storage.uptime import BEAT_SECONDS, Uptime
 from turnery.tables.autoplay import Autoplay
@@ -22,6 +23,7 @@ HEAL_SECONDS = 3.0
 ORPHAN_SECONDS = 5.0  # an automatic move that is this overdue has lost its worker
 TIDY_SECONDS = 60.0
 STOPPED_FOR = 30 * DAY  # the time to mend a game before its stopped tables expire
+BATCH_PAUSE_SECONDS = 0.5
 
 
 class Upkeep:
@@ -45,10 +47,12 @@ class Upkeep:
         self._stop = threading.Event()
         self._threads: list[threading.Thread] = []
 
-    def start(self) -> None:
+    def start(self, retention: Retention) -> None:
         attempt(self._uptime.beat)
         self._threads = [
             spawn(self.adopt_orphans, float("-inf")),
+            spawn(self.tidy),
+            spawn(self._remove_old_data, retention),
             repeat(self._uptime.beat, BEAT_SECONDS, self._stop),
             repeat(
                 partial(self._clock_stops.survey, self._stop),
@@ -92,6 +96,17 @@ class Upkeep:
                 [table] = map(Listing.from_summary, read_summaries(conn, [table_id]))
             if self._is_forgotten(table):
                 attempt(self._expire, table_id)
+
+    def _remove_old_data(self, retention: Retention) -> None:
+        """A backlog is worked off in batches, with pauses that leave the database to moves."""
+
+        def work_off() -> None:
+            while retention.remove_some() and not self._stop.wait(BATCH_PAUSE_SECONDS):
+                pass
+
+        attempt(work_off)
+        while not self._stop.wait(TIDY_SECONDS):
+            attempt(work_off)
 
     def _is_forgotten(self, table: Listing) -> bool:
         if table.status == "open":

@@ -101,7 +101,7 @@ def _work(
     server = HttpServer(listener, _as_visitors_see_it(app, settings), shared=settings.workers > 1)
     if settings.metrics:
         _serve_metrics(settings.metrics, number)
-    services.tables.open()
+    services.tables.open(services.settings.keep_replays)
     gc.freeze()  # what start-up made is here to stay, so collections need not walk it
     gc.set_threshold(10_000)  # at the usual 700, collections mostly walk moves that are in flight
     server.start()

@@ -40,7 +40,7 @@ class JsonFeed:
 
     def _replay(self, table: Table, since: int) -> list[Body]:
         """The versions between `since` and the latest, if all can be had and sent at once."""
-        if table.version - since > REPLAYED_VERSIONS or table.match is None:
+        if table.version - since > REPLAYED_VERSIONS or table.match is None or table.replay_removed:
             return []
         try:
             updates = [

@@ -23,6 +23,7 @@ _STATUS_BY_CODE = {
     "not_found": 404,
     "unknown_game": 404,
     "game_removed": 409,
+    "replay_removed": 410,
     "rate_limited": 429,
     "too_many_tables": 429,
 }
@@ -30,6 +31,7 @@ _HEADINGS = {
     401: _("Please sign in"),
     403: _("This door is closed"),
     404: _("Nothing on this square"),
+    410: _("This replay is no longer kept"),
     429: _("Not so fast"),
     500: _("We dropped a piece"),
     503: _("Back in a moment"),

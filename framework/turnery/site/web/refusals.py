@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 _STATUS = {
     "unauthorized": 401,
     "not_found": 404,
+    "replay_removed": 410,
     "too_large": 413,
     "internal": 500,
     "unavailable": 503,

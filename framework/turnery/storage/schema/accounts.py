@@ -29,7 +29,7 @@ logins = Table(
     Column("kind", String, nullable=False),
     Column("label", String, nullable=False),
     Column("created_at", Double, nullable=False),
-    Column("expires_at", Double),
+    Column("expires_at", Double, index=True),
     # Sockets remember a login by its id, so an id must never come back.
     sqlite_autoincrement=True,
 )

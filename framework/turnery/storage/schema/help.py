@@ -25,7 +25,7 @@ help_revisions = sa.Table(
     sa.Column("language", sa.String(16), nullable=False),
     sa.Column("number", sa.Integer, nullable=False),
     sa.Column("kind", sa.String(16), nullable=False),
-    sa.Column("user_id", sa.Integer, sa.ForeignKey(users.c.id)),
+    sa.Column("user_id", sa.Integer, sa.ForeignKey(users.c.id), index=True),
     sa.Column("summary", sa.Text, nullable=False),
     sa.Column("restores", sa.Integer),
     sa.Column("growth", sa.Integer, nullable=False),

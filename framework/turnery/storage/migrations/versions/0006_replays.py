@@ -1,4 +1,4 @@
-"""Replays that can be removed. From here on, new rows of `moves` are chained (packing.py)."""
+"""What removing replays, logins and guests needs. From here on, rows of `moves` are chained."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -12,3 +12,7 @@ def upgrade() -> None:
         "tables", sa.Column("replay_removed", sa.Boolean, nullable=False, server_default=sa.false())
     )
     op.create_index("ix_tables_replay_removed_ended_at", "tables", ["replay_removed", "ended_at"])
+    op.create_index("ix_logins_expires_at", "logins", ["expires_at"])
+    op.create_index("ix_tables_host", "tables", ["host"])
+    op.create_index("ix_chat_user_id", "chat", ["user_id"])
+    op.create_index("ix_help_revisions_user_id", "help_revisions", ["user_id"])

@@ -51,7 +51,6 @@ class Upkeep:
         attempt(self._uptime.beat)
         self._threads = [
             spawn(self.adopt_orphans, float("-inf")),
-            spawn(self.tidy),
             spawn(self._remove_old_data, retention),
             repeat(self._uptime.beat, BEAT_SECONDS, self._stop),
             repeat(

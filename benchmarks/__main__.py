@@ -2,9 +2,10 @@
 
 import argparse
 import sys
+import time
 from dataclasses import replace
 
-from benchmarks import bots, comparison, growth, pages, studio
+from benchmarks import bots, comparison, growth, pages, release, studio
 from benchmarks.load import Effort, install_driver
 from benchmarks.processes import BenchmarkError
 from benchmarks.report import machine
@@ -18,6 +19,7 @@ GROUPS = {
         *(growth.tables, growth.spectators, growth.length, pages.history),
         *(growth.memory, growth.games, growth.workers, pages.weight),
     ],
+    "release": [release.cost, release.storage, release.reversi, release.mixed],
     "authors": [bots.bots, studio.reload],
 }
 SECTIONS = {section.__name__: section for group in GROUPS.values() for section in group}
@@ -42,6 +44,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--brief", action="store_true", help="one short run at a tenth of the size")
     add("--runs", type=int, help=f"runs of each measurement ({Effort.runs})")
     add("--seconds", type=float, help=f"length of a timed run ({Effort.seconds})")
+    add("--baseline", metavar="COMMIT", default=Effort.baseline, help="for release (%(default)s)")
+    add("--python", metavar="PATH", help="for release: a second Python with turnery's libraries")
+    add("--whole-games", action="store_true", help="for mixed: cut no game short; takes hours")
     rows = ", ".join(comparison.CONTENDERS)
     add(
         "--only", action="append", metavar="ROW", help=f"a game, or one of: {rows}; may be repeated"
@@ -60,7 +65,8 @@ def main() -> None:
             if not 0 < value < 3600:
                 parser.error(f"--{name} must be above 0 and below 3600")
             effort = replace(effort, **{name: value})
-    effort = replace(effort, only=tuple(arguments.only or ()))
+    chosen = {name: getattr(arguments, name) for name in ("baseline", "python", "whole_games")}
+    effort = replace(effort, only=tuple(arguments.only or ()), **chosen)
     if sys.platform != "linux":
         parser.error("the benchmarks read CPU time and memory from Linux's /proc")
     try:
@@ -68,7 +74,9 @@ def main() -> None:
         print(f"{machine()} Median (lowest–highest) of {effort.runs}.", flush=True)
         for name in arguments.names:
             for section in GROUPS.get(name) or [SECTIONS[name]]:
+                began = time.monotonic()
                 print(f"\n## {section.__doc__}\n\n{section(effort).strip()}", flush=True)
+                print(f"({section.__name__}: {time.monotonic() - began:.0f} s)", file=sys.stderr)
     except BenchmarkError as error:
         sys.exit(f"error: {error}")
 

@@ -77,7 +77,7 @@ def memory(effort: Effort) -> str:
     return table(heading, [["MiB", *(f"{size:.1f}" for size in sizes)]])
 
 
-def _stored_bytes(data: Path) -> int:
+def stored_bytes(data: Path) -> int:
     with closing(sqlite3.connect(data / SQLITE_FILE)) as database:
         query = "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
         return int(database.execute(query).fetchone()[0])
@@ -90,9 +90,9 @@ def games(effort: Effort) -> str:
         with scratch() as data, turnery(data=data) as server, crowd_at(server) as crowd:
             crowd.create(effort.sized(6), game=module.name, players=players, html=True)
             crowd.connect()
-            before = _stored_bytes(data)
+            before = stored_bytes(data)
             played = crowd.play(games=1)
-            return played, (_stored_bytes(data) - before) / played.games
+            return played, (stored_bytes(data) - before) / played.games
 
     modules = Catalog().games
     rows = []

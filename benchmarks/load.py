@@ -2,7 +2,7 @@
 
 import json
 import subprocess
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -23,6 +23,9 @@ class Effort:
     seconds: float = 6
     scale: float = 1
     only: tuple[str, ...] = ()
+    baseline: str = "4b24edb"
+    python: str | None = None
+    whole_games: bool = False
 
     def among(self, rows: list[str]) -> list[str]:
         """Those of a section's rows that were asked for."""
@@ -81,17 +84,23 @@ class Crowd:
         game: str = "reversi",
         players: int = 2,
         spectators: int = 1,
+        mix: Sequence[GameModule] = (),
     ) -> list[str]:
-        """Start the tables, and give their ids."""
+        """Start the tables, and give their ids. With a `mix`, they take its games in turn."""
         server = {"kind": self._server.kind, "url": self._server.url, "cookie": LOGIN_COOKIE}
         people = {"players": players, "spectators": spectators, "html": html}
-        return list(self._ask("create", server | people | {"tables": tables, "game": game}))
+        games = [{"game": each.name, "players": players_for(each)} for each in mix]
+        wanted = {"tables": tables, "mix": games or [{"game": game}]}
+        return list(self._ask("create", server | people | wanted))
 
     def connect(self) -> None:
         self._ask("connect", {})
 
     def play(self, **limits: float) -> Played:
-        """Play for `seconds`, or `moves` or `games` at each table; flat out, or at a `rate`."""
+        """Play for `seconds`, or `moves` or `games` at each table; flat out, or at a `rate`.
+
+        With `cut`, the players abandon each game after so many moves.
+        """
         before = self._server.cpu()
         answer = self._ask("play", limits)
         server, services = (
@@ -130,13 +139,21 @@ def steady_play(
     when_warm: Callable[[], object] = lambda: None,
 ) -> Played:
     """Reversi, once the server is warm and the tables are at all stages of a game."""
+    with warm_crowd(server, effort, html=html, tables=tables, spectators=spectators) as crowd:
+        when_warm()
+        return crowd.play(seconds=effort.seconds, rate=rate * effort.scale)
+
+
+@contextmanager
+def warm_crowd(
+    server: Server, effort: Effort, *, html: bool, tables: int = 50, spectators: int = 1
+) -> Iterator[Crowd]:
     with crowd_at(server) as crowd:
         crowd.create(effort.sized(tables), html=html, spectators=spectators)
         crowd.connect()
         crowd.play(moves=MOVES_IN_REVERSI, spread=True)
         crowd.play(seconds=effort.seconds / 3)
-        when_warm()
-        return crowd.play(seconds=effort.seconds, rate=rate * effort.scale)
+        yield crowd
 
 
 def install_driver() -> None:

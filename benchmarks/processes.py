@@ -24,7 +24,7 @@ def running(command: Sequence[object], **options: Any) -> Iterator[subprocess.Po
     """Settings that would point a server at someone's real database are not passed on."""
     private = ("TURNERY_", "FLATFILE_", "PG")
     kept = {name: value for name, value in os.environ.items() if not name.startswith(private)}
-    environment = kept | {"NODE_ENV": "production"}
+    environment = kept | {"NODE_ENV": "production"} | options.pop("env", {})
     try:
         process = subprocess.Popen(list(map(str, command)), text=True, env=environment, **options)
     except FileNotFoundError:

@@ -37,6 +37,34 @@ class Server:
         return cpu_seconds(self.pid), sum(map(cpu_seconds, self.services))
 
 
+@dataclass(frozen=True)
+class Build:
+    """A checkout of turnery, and the Python that runs it."""
+
+    source: Path = HERE.parent
+    python: str = sys.executable
+
+    @property
+    def environment(self) -> dict[str, str]:
+        return {"PYTHONPATH": f"{self.source / 'framework'}:{self.source / 'games'}"}
+
+
+THIS_BUILD = Build()
+
+
+@contextmanager
+def checked_out(commit: str) -> Iterator[Build]:
+    """An earlier turnery from git's history, on today's Python and libraries."""
+    with scratch() as folder:
+        command = ["git", "archive", "--output", folder / "source.tar", commit]
+        with running(command, cwd=HERE.parent, stderr=subprocess.PIPE) as git:
+            complaint = git.communicate()[1]
+        if git.returncode:
+            raise BenchmarkError(f"git cannot give {commit}; is this a full clone? {complaint}")
+        subprocess.run(["tar", "xf", "source.tar"], cwd=folder, check=True)
+        yield Build(folder)
+
+
 @contextmanager
 def scratch() -> Iterator[Path]:
     """A folder on a real disk: /tmp is often memory, where a commit costs nothing."""
@@ -51,12 +79,13 @@ def turnery(
     workers: int | None = None,
     data: Path | None = None,
     samples: Path | None = None,
+    build: Build = THIS_BUILD,
 ) -> Iterator[Server]:
     """`turnery serve`. `workers` adds Redis, and `samples` a profiler that writes there."""
     with ExitStack() as stack:
         data = data or stack.enter_context(scratch())
         program = ["benchmarks.sampler", samples] if samples else ["turnery"]
-        command = [sys.executable, "-m", *program, "serve", "--port", 0, "--no-rate-limits"]
+        command = [build.python, "-m", *program, "serve", "--port", 0, "--no-rate-limits"]
         command += ["--data", data, "--games", HERE / "games", "--workers", workers or 1]
         services = []
         for wanted, flag, start in (
@@ -68,7 +97,7 @@ def turnery(
                 command += [flag, url]
                 services.append(pid)
         process, found = stack.enter_context(
-            _announcing(command, r"serving at (\S+)\n", cwd=HERE.parent)
+            _announcing(command, r"serving at (\S+)\n", cwd=HERE.parent, env=build.environment)
         )
         yield Server("turnery", found[1], process.pid, services)
 

@@ -53,7 +53,9 @@ async function forEachTable(work) {
 
 const commands = {
   async create(settings) {
-    tables = Array.from({ length: settings.tables }, () => new Table(settings));
+    const { length } = settings.mix;
+    const tableAt = (_, index) => new Table({ ...settings, ...settings.mix[index % length] });
+    tables = Array.from({ length: settings.tables }, tableAt);
     await forEachTable(({ party }) => party.create());
     return tables.map(({ party }) => party.id);
   },
@@ -61,7 +63,7 @@ const commands = {
   connect: () => forEachTable((table) => table.connect()),
 
   /** Each table plays until one of the limits. With `spread`, the first makes no moves and the last all. */
-  async play({ seconds = Infinity, moves = Infinity, games = Infinity, spread, rate }) {
+  async play({ seconds = Infinity, moves = Infinity, games = Infinity, cut, spread, rate }) {
     const [began, before] = [performance.now(), received()];
     const pace = rate && new Pace(rate);
     const delays = [];
@@ -76,7 +78,9 @@ const commands = {
         await table.move();
         delays.push(performance.now() - sent);
         alarm.refresh();
-        if (table.party.isOver) {
+        const isCut = !table.party.isOver && (made + 1) % cut === 0;
+        if (isCut) await table.party.abandon();
+        if (isCut || table.party.isOver) {
           await table.replace();
           [ended, finished] = [ended + 1, finished + 1];
         }

@@ -58,6 +58,11 @@ export class TurneryParty {
     await post(`${url}/api/tables/${this.id}/start`, {}, host);
   }
 
+  async abandon() {
+    for (const { socket } of this.#viewers.slice(0, this.#settings.players))
+      await ask(socket, "abandon", { table: this.id, agree: true });
+  }
+
   /** `heard(version)` is called for each update of each viewer. */
   async connect(heard) {
     const { url, players, spectators, html, cookie } = this.#settings;

@@ -10,9 +10,10 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 
-pytestmark = pytest.mark.skipif(
+needs_node = pytest.mark.skipif(
     sys.platform != "linux" or not shutil.which("npm"), reason="needs Linux and Node.js"
 )
+pytestmark = [needs_node, pytest.mark.slow]
 
 
 def benchmark(*arguments):
@@ -50,6 +51,12 @@ def test_a_whole_game_is_played_and_stored():
     assert players == 2 and 9 <= moves <= 60 and stored > 0
 
 
+def test_a_game_is_measured_beside_a_commit():
+    done = benchmark("cost", "storage", "--only", "reversi", "--baseline", "HEAD")
+    verdicts = re.findall(r"^- .*Reversi.*: ([\d.]+); the target", done.stdout, re.MULTILINE)
+    assert len(verdicts) == 2 and all(float(found) > 0 for found in verdicts), done.stderr
+
+
 def test_a_bot_plays_whole_games_against_random_play():
     done = benchmark("bots", "--only", "lucky_numbers")
     assert re.search(r"\| Lucky Numbers \| 2 \| [\d.]+% \|", done.stdout), done.stderr
@@ -64,6 +71,7 @@ def test_each_saved_file_reaches_every_seat_of_the_studio():
     ("arguments", "cause"),
     [
         (["speed"], "no such benchmark: speed"),
+        (["cost", "--baseline", "no-such-commit"], "git cannot give no-such-commit"),
         (["--runs", "0"], "--runs must be above 0"),
         (["delay", "--only", "postgres"], "none of this section's rows"),
     ],

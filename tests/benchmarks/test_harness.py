@@ -10,10 +10,9 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 
-needs_node = pytest.mark.skipif(
+pytestmark = pytest.mark.skipif(
     sys.platform != "linux" or not shutil.which("npm"), reason="needs Linux and Node.js"
 )
-pytestmark = [needs_node, pytest.mark.slow]
 
 
 def benchmark(*arguments):

@@ -35,6 +35,8 @@ class Evidence:
     faults: Counter
     mishaps: list
     """Orphaned processes, a standstill, and tracebacks of servers and players."""
+    recoveries: list
+    """Each (fault, what went on, after how many seconds)."""
 
 
 def gather(run):
@@ -62,7 +64,8 @@ def gather(run):
     )
     log = "".join(server.log() for server in fleet.servers).splitlines()
     tracebacks = [line for line in log if "Traceback" in line and not is_slow_bot(line)]
-    return Evidence(rows, players, statistics, faults, fleet.orphans + run.mishaps + tracebacks)
+    mishaps = fleet.orphans + run.mishaps + tracebacks
+    return Evidence(rows, players, statistics, faults, mishaps, run.recoveries)
 
 
 def is_slow_bot(traceback):

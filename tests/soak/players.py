@@ -14,6 +14,7 @@ from turnery.site.table.table_json import LOG_VERSIONS
 
 DOORS = ("socket", "page", "http")
 OVERTAKEN = {"stale", "not_your_turn", "no_undo", "finished", "seat_left"}
+_SILENCE_SECONDS = 12  # a little over the time between pings
 _POLL_SECONDS = 0.2
 _LONGEST_THOUGHT = 0.3
 _CHANCE_OF_UNDO = 0.4
@@ -87,7 +88,8 @@ class Caller:
 
     def request(self, path, body=None):
         method = "GET" if body is None else "POST"
-        response = Client(self.address(), self.token).request(method, path, json=body)
+        client = Client(self.address(), self.token)
+        response = client.request(method, path, json=body, timeout=_SILENCE_SECONDS)
         if response.status_code == 503:
             raise Lost
         return response.json()
@@ -194,7 +196,7 @@ class Player(Caller):
     def _connect(self):
         if self._line is None:
             try:
-                self._line = _Line(self.address(), {"token": self.token})
+                self._line = _Line(self.address(), {"token": self.token}, _SILENCE_SECONDS)
             except ValueError:  # the handshake broke off
                 raise Lost from None
             wish = {"table": self.table, "since": self.memory.version or None}

@@ -32,6 +32,8 @@ class Run:
         self.tables = {}
         """By id, its players."""
         self.mishaps = []
+        self.recoveries = []
+        """Each (fault, what went on, after how many seconds)."""
         self._numbers = itertools.count()
         members = [Member(fleet.servers[0], "/register", name, "soak and see") for name in NAMES]
         self._tokens = [member.client.token for member in members]
@@ -75,6 +77,49 @@ class Run:
             fleet.dealt[name] += name == "Redis cut"
             mend()
 
+    def deal_hangs(self, names):
+        """Kills would hide what these leave behind, so none is dealt meanwhile."""
+        for name in names:
+            self._let_play()
+            with self.fleet.hangs[name]():
+                self._time_tables(name)
+            self.fleet.dealt[name] += 1
+            if "Redis" in name:
+                self._time_chat(name)
+
+    def _time_tables(self, fault):
+        """Two versions, since one may have been on its way; and seen by all at the table."""
+        began = time.monotonic()
+        waiting = {
+            table: max(player.memory.version for player in players) + 2
+            for table, players in list(self.tables.items())
+            if any(player.memory.status == "playing" for player in players)
+        }
+        while waiting:
+            seconds = time.monotonic() - began
+            for table, goal in list(waiting.items()):
+                seen = [player.memory for player in self.tables[table]]
+                went_on = all(each.version >= goal or each.status != "playing" for each in seen)
+                if went_on or seconds > _STANDSTILL_SECONDS:
+                    self.recoveries.append((fault, f"table {table}", seconds))
+                    del waiting[table]
+            time.sleep(0.1)
+
+    def _time_chat(self, fault):
+        """Moves get round without Redis, so it takes chat to show that workers listen again."""
+        began, servers = time.monotonic(), self.fleet.servers
+        table = servers[0].table("reversi", start=False)
+        ann = table.players[0]
+        deaf = [each.visited_by(ann).socket().watch(table.id) for each in servers * 4]
+        while deaf and time.monotonic() - began < _STANDSTILL_SECONDS:
+            for number, server in enumerate(servers):
+                server.visited_by(ann).ok(f"{table.api}/chat", {"text": f"from {number}"})
+            time.sleep(0.5)
+            deaf = [socket for socket in deaf if len(_chat_heard(socket)) < len(servers)]
+        self.recoveries.append((fault, "chat", time.monotonic() - began))
+        for server in servers:
+            server.close_sockets()
+
     def _let_play(self):
         goal, deadline = self.moves + _MOVES_BETWEEN_FAULTS, time.monotonic() + _STANDSTILL_SECONDS
         while self.moves < goal:
@@ -110,13 +155,18 @@ class Run:
         return players
 
 
-def soak(site, folder, kills, tables=6, seed=0):
-    """The Evidence of a run with `tables` at a time."""
+def _chat_heard(socket):
+    return {line["text"] for event in socket.events("chat") for line in event["lines"]}
+
+
+def soak(site, folder, kills, tables=6, seed=0, hangs=None):
+    """The Evidence of a run with `tables` at a time. `hangs` names some; by default, all."""
     with SITES[site](folder) as fleet:
         run = Run(fleet, seed)
         try:
             hosts = [run.spawn(run.host_tables) for _ in range(tables)]
             with suppress(Stopped):
+                run.deal_hangs(fleet.hangs if hangs is None else hangs)
                 run.deal_faults(kills)
             run.calm.set()
             deadline = time.monotonic() + _FINISHING_SECONDS

@@ -4,6 +4,7 @@ from copy import deepcopy
 
 import pytest
 
+from soak.fleet import VANISHING
 from soak.run import soak
 from soak.verdict import problems, summary
 from support.short_games import SHORT_GAMES
@@ -21,9 +22,10 @@ def test_one_process_on_sqlite(evidence):
 
 
 def test_several_processes_on_postgresql_and_redis(tmp_path, redis_url):
-    evidence = soak("postgres", tmp_path, kills=3, tables=2)
+    evidence = soak("postgres", tmp_path, kills=3, tables=2, hangs=[VANISHING])
     assert problems(evidence) == []
-    assert summary(evidence).keys() >= {"database cut", "Redis cut", "kill: worker"}
+    assert summary(evidence).keys() >= {"database cut", "Redis cut", "kill: worker", VANISHING}
+    assert evidence.recoveries
 
 
 def a_move(evidence):
@@ -43,6 +45,7 @@ DAMAGE = {
     "acknowledged but missing": lambda e: e.rows["moves"].remove(a_move(e)),
     "doubled": lambda e: e.rows["moves"].append(a_move(e) | {"number": 9999}),
     "did not finish": lambda e: a_finished_table(e).update(status="playing"),
+    "stood still": lambda e: e.recoveries.append(("database hangs", "table x", 31)),
     "is stuck": lambda e: setattr(a_memory(e, "version"), "version", 0),
     "wrong view": lambda e: a_memory(e, "views").views.update({1: "never stored"}),
     "wrong page": lambda e: a_memory(e, "version").pages.update({1: "never drawn"}),

@@ -1,11 +1,13 @@
 """Judges a soak's Evidence."""
 
+import math
 from collections import Counter, defaultdict
 
 from turnery.site.profiles.scorer import SCORE
 
 from soak.evidence import is_slow_bot
 
+RECOVERY_SECONDS = 30
 _SCORE = ("player", True, SCORE.id)
 
 
@@ -16,6 +18,11 @@ def problems(evidence):
         f"game failure: {row['traceback']}"
         for row in evidence.rows["failures"]
         if not is_slow_bot(row["traceback"])
+    ]
+    found += [
+        f"{fault}: {what} stood still for {seconds:.0f} s"
+        for fault, what, seconds in evidence.recoveries
+        if seconds > RECOVERY_SECONDS
     ]
     moves, seats, statistics = (
         _by_table(evidence.rows[name]) for name in ("moves", "seats", "statistics")
@@ -43,7 +50,12 @@ def summary(evidence):
         for move in memory.acknowledged
     ]
     kinds = Counter(row["kind"] for row in evidence.rows["moves"])
+    slowest = {
+        f"longest wait in seconds: {fault}": math.ceil(seconds)
+        for fault, _what, seconds in sorted(evidence.recoveries, key=lambda each: each[2])
+    }
     return dict(sorted(evidence.faults.items())) | {
+        **slowest,
         "tables": len(evidence.players),
         "stored steps": len(stored_at),
         "acknowledged moves": len(acknowledged),

@@ -62,13 +62,13 @@ class Client:
 
     def request(self, method, path, headers=None, **details):
         login = {"Authorization": f"Bearer {self.token}"} if self.token else {}
+        details.setdefault("timeout", PATIENCE)
         with requests.Session() as session:
             session.trust_env = False
             response = session.request(
                 method,
                 self.url + path,
                 headers=login | (headers or {}),
-                timeout=PATIENCE,
                 **details,
             )
         self.received.append(response.text)
@@ -128,10 +128,10 @@ class Socket:
     `received` has every (event, data) so far, and `raw` the text of every message.
     """
 
-    def __init__(self, url, auth=None, **options):
+    def __init__(self, url, auth=None, timeout=PATIENCE, **options):
         address = url.replace("http", "ws", 1) + "/socket.io/?EIO=4&transport=websocket"
         self.link = websocket.create_connection(
-            address, timeout=PATIENCE, http_no_proxy=["*"], skip_utf8_validation=True, **options
+            address, timeout=timeout, http_no_proxy=["*"], skip_utf8_validation=True, **options
         )
         self.received, self.raw = [], []
         self.connected = True

@@ -1,7 +1,7 @@
 """`--quick`: the tests that need no browser, no service and no server of their own.
 
 A test sorts itself by the fixtures that it uses. One that is slow for another reason has the
-marker `slow`.
+marker `slow`, or is in one of the places listed here, where tests run whole commands.
 """
 
 import psycopg
@@ -11,6 +11,16 @@ from support.server import Server
 
 _LEFT_OUT = {"browser", "cluster", "postgres_url", "redis_url"}
 _LEFT_OUT_PARAMETER = "postgres"
+_SLOW_PLACES = (
+    "tests/benchmarks/",
+    "tests/site/test_server.py",
+    "tests/soak/",
+    "tests/studio/check/",
+    "tests/studio/dev/test_command.py",
+    "tests/studio/test_new.py",
+    "tests/studio/test_tutorial.py",
+    "tests/test_packaging.py",
+)
 
 
 def pytest_addoption(parser):
@@ -27,6 +37,7 @@ def _is_quick(item):
     parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
     return not (
         item.get_closest_marker("slow")
+        or item.nodeid.startswith(_SLOW_PLACES)
         or _LEFT_OUT.intersection(item.fixturenames)
         or any(isinstance(value, str) and value == _LEFT_OUT_PARAMETER for value in parameters)
     )

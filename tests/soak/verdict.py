@@ -3,9 +3,8 @@
 import math
 from collections import Counter, defaultdict
 
-from turnery.site.profiles.scorer import SCORE
-
 from soak.evidence import is_slow_bot
+from turnery.tables.scorer import SCORE
 
 RECOVERY_SECONDS = 30
 _SCORE = ("player", True, SCORE.id)

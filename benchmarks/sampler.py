@@ -16,8 +16,8 @@ PARTS = {
         *("flask/app.py", "gevent/pywsgi.py", "sockets/subscriptions.py"),
         "TableWriter._store_with_table",
     ),
-    "The rules and the engine": ("Play.rehearse",),
-    "Each viewer's view, or page and patch": ("api/feeds.py",),
+    "The rules and the engine": ("Play.judge",),
+    "Each viewer's view, or page and patch": ("table/feeds.py",),
     "Storing the move": ("storage/group_commit.py",),
     "Reading, encoding and sending, and the event loop": (
         *(
@@ -26,7 +26,7 @@ PARTS = {
             "Connection.acknowledge",
             "WebSocket._read_frames",
         ),
-        *("api/payload.py", "gevent/hub.py"),
+        *("web/payload.py", "gevent/hub.py"),
     ),
 }
 

@@ -59,6 +59,16 @@ def test_chat_presence_and_lobby_cross(cluster):
     bob.wait("presence", lambda now: (now["online"], now["spectators"]) == ([2], 1))
 
 
+def test_a_lobby_hears_of_its_users_turn_from_another_process(cluster):
+    east, west = cluster
+    table = east.table("reversi")
+    mover = table.picture()["active"][0]
+    lobby = west.visited_by(table.players[2 - mover]).socket()
+    lobby.call("lobby")
+    table.players[mover - 1].act(table.id)
+    lobby.wait("lobby")
+
+
 def test_a_late_player_is_replaced_once(cluster):
     east, west = cluster
     table = east.table("tally", players=3)

@@ -109,3 +109,12 @@ def test_sites_that_share_a_redis_do_not_hear_each_other(redis_url, tmp_path):
     for bus in buses[:2]:
         bus.close()
     assert heard == [[{"from": "a"}], [{"from": "a"}], [{"from": "b"}]]
+
+
+def test_memory_lets_go_of_a_table_that_nobody_uses(club, service, monkeypatch):
+    watched, forgotten = started(service), started(service)
+    watch(service, watched)
+    finish(club.worker(), forgotten)
+    monkeypatch.setattr(cache, "UNUSED_SECONDS", -1)
+    service.cache.heal()
+    assert len(service.cache) == 1

@@ -27,7 +27,7 @@ from turnery.views.render.board import render_board
 
 RECHECK_SECONDS = 60.0
 _MOVES_PER_ACTION = 5
-_REST_SECONDS = 0.005  # between tables, so that a large site's survey leaves room for moves
+_REST_PER_WORK = 4  # so that a large site's survey leaves room for moves
 
 
 class ClockStops:
@@ -63,10 +63,11 @@ class ClockStops:
             running = running_clocks(conn)
         for table_id, game, turn in running:
             if known is None or game in new:
-                if until.wait(_REST_SECONDS):
-                    return
-                if "stopped" in turn or not self._loads(table_id):
+                began = time.process_time()
+                if "stopped" in turn or not self._looks_sound(table_id):
                     self._examine(table_id, since)
+                if until.wait(min(1, _REST_PER_WORK * (time.process_time() - began))):
+                    return
         self._surveyed = games
 
     def examine_failed(self) -> None:
@@ -78,17 +79,16 @@ class ClockStops:
             self._examine(table_id, since)
             failed.pop(table_id, None)
 
-    def _loads(self, table_id: str) -> bool:
+    def _looks_sound(self, table_id: str) -> bool:
         """Not through the cache, which would fill with tables that nobody is using."""
         try:
             table = read_table(self._database, self._catalog.games, table_id)
             [(step, _turn)] = read_steps(self._database, table, table.version, table.version)
-            load_match(table, step)
+            return _everyone_can_move(table.but(match=load_match(table, step)))
         except DatabaseUnavailable:
             raise
         except Exception:
             return False
-        return True
 
     @with_locked_table
     def _examine(self, cached: CachedTable, since: float) -> None:

@@ -72,10 +72,8 @@ def ngettext(one: str, many: str, count: int, /, **args: Any) -> Text:
     return text
 
 
-def to_message(text: str, for_all: object = None) -> Message:
+def to_message(text: str) -> Message:
     """The JSON form of `text`, with what anyone may see of its arguments."""
-    if for_all:
-        return export_message(text)
     message = export_message(text, worded=True)
     return resolve(message, None) if "args" in message else message
 

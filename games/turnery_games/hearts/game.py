@@ -23,6 +23,7 @@ from turnery import (
     ngettext,
     private,
     refuse,
+    reveal,
 )
 
 from .cards import (
@@ -166,7 +167,8 @@ class PassCards(MultipleActiveState[Hearts]):
 
 class FindLeader(GameState[Hearts]):
     def on_entering_state(self) -> Next:
-        self.game.active_player = next(p for p in self.game.players if OPENING_CARD in p.hand)
+        leader = next(player for player in self.game.players if OPENING_CARD in player.hand)
+        self.game.active_player = reveal(leader)
         return PlayCard
 
 

@@ -181,7 +181,8 @@ def test_what_is_shown_legitimately_is_no_leak(findings_in, name):
 
 
 def test_a_peek_that_can_be_undone_is_found(finds):
-    # Through `vars`, because the engine vetoes undo after an ordinary read.
-    peek = 'self.notify.player(player, "peek", omen=reveal(vars(self.game)["omen"]))'
+    # The engine vetoes undo after any ordinary read, and once the value itself shows.
+    odd = 'object.__getattribute__(self.game, "omen") % 2 == 1'
+    peek = f'self.notify.player(player, "peek", odd=reveal({odd}))'
     edits = after("self.game.cheers += 1\n", peek)
     finds(edits, "undo", "@action", "can be undone, though it shows a secret")

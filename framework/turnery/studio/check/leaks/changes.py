@@ -6,13 +6,16 @@ from collections.abc import Hashable, Iterable, MutableSequence, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from turnery.engine.notify import export
+from turnery.engine.codec.types import MEMBER_KEY
 from turnery.engine.piece import Piece
 from turnery.engine.position import Saved
 from turnery.engine.random import Random
 from turnery.engine.setup import Rules
+from turnery.engine.subclasses import TYPE_KEY
+from turnery.engine.visibility import export
 from turnery.studio.check.difference import brief
-from turnery.studio.check.leaks.secrets import Path, Secret
+from turnery.studio.check.leaks.annotations import Path
+from turnery.studio.check.leaks.secrets import Secret
 
 _MOST_REDRAWS = 8
 
@@ -27,6 +30,10 @@ class Change:
     """The random counter at which a shuffle starts, and two places to swap after it."""
     redraw: tuple[int, int] | None = None
     """The random counter of a single draw, and what it gives instead."""
+    secrets: tuple[Secret, ...] = ()
+    """Those that it writes to."""
+    swapped: tuple[Any, Any] | None = None
+    """The two cards that change places in a shuffle."""
 
 
 def rewritten(state: Saved, changes: Iterable[Change]) -> Saved:
@@ -75,6 +82,7 @@ def swaps(cards: Iterable[Secret], chance: random.Random | None) -> list[Change]
         Change(
             f"swapping {one} ({brief(one.value)}) with {other} ({brief(other.value)})",
             ((one.path, other.value), (other.path, one.value)),
+            secrets=(one, other),
         )
         for alike in kinds.values()
         for first, second in _pairs([card.value for card in alike], chance)
@@ -98,7 +106,7 @@ class Precedents:
             if not secret.is_card and not inside_replaced and (others := self._others(secret)):
                 value, outer = chance.choice(others), secret.path
                 text = f"changing {secret} from {brief(secret.value)} to {brief(value)}"
-                changes.append(Change(text, ((secret.path, value),)))
+                changes.append(Change(text, ((secret.path, value),), secrets=(secret,)))
         return changes
 
     def _others(self, secret: Secret) -> list[Any]:
@@ -109,14 +117,19 @@ class Precedents:
             value
             for value in seen
             if value != secret.value
-            and _shape(value) == _shape(secret.value)
+            and (_shape(value) == _shape(secret.value) or _kind(value) != _kind(secret.value))
             and (is_either_or or bool(value) == bool(secret.value))
         ]
 
 
+def _kind(value: Any) -> Any:
+    """Which subclass a record is, or which member of a union, is as secret as what it holds."""
+    return value.get(TYPE_KEY, value.get(MEMBER_KEY)) if isinstance(value, dict) else None
+
+
 def _shape(value: Any) -> Any:
     if isinstance(value, dict):
-        value = list(value.values())
+        value = False if "$english" in value else list(value.values())
     return list(map(_shape, value)) if isinstance(value, list) else value is None
 
 
@@ -135,7 +148,11 @@ class Draws:
             for first, second in _pairs([cards[place] for place in free], chance):
                 one, other = free[first], free[second]
                 text = f"swapping {brief(cards[one])} with {brief(cards[other])} in the shuffle"
-                changes.append(Change(text, shuffle_swap=(start, one, other)))
+                changes.append(
+                    Change(
+                        text, shuffle_swap=(start, one, other), swapped=(cards[one], cards[other])
+                    )
+                )
         return changes
 
     def redraws(self, chance: random.Random) -> list[Change]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from turnery.engine.errors import GameFault, Refusal
 from turnery.engine.match import Match, Step
@@ -10,6 +10,7 @@ from turnery.studio.check.difference import first_difference
 from turnery.studio.check.findings import Finding
 from turnery.studio.check.leaks.changes import fingerprint
 from turnery.studio.check.leaks.observing import marked_values, values_in
+from turnery.studio.check.leaks.outcomes import Outcome
 from turnery.studio.check.leaks.world import World
 from turnery.studio.check.play import Attempt
 from turnery.studio.check.repeatable import where_of
@@ -17,29 +18,39 @@ from turnery.studio.check.repeatable import where_of
 _OTHER_CHOICES = 3
 
 
-class Outcome(NamedTuple):
-    attempt: Attempt
-    match: Match
-    step: Step
-
-
-def other_choices(world: World, step: Step) -> list[Outcome]:
-    """What else the player might have done in secret."""
+def other_choices(world: World, step: Step, any_action: bool = False) -> list[Outcome]:
+    """What else the player might have done in secret, the most similar moves first."""
     if not step.seat:
         return []
     match, real = world.play.load(step.version - 1), world.play.attempt(step)
     # Which action is taken is open to see, except while others have yet to choose.
-    any_action = len(match.active) > 1
+    any_action = any_action or len(match.active) > 1
     attempts: list[Attempt] = []
     for _ in range(_OTHER_CHOICES * 3):
-        other = Attempt(real.version, step.seat, *match.random_move(step.seat, world.chance))
-        if other not in (real, *attempts) and (any_action or other.action == real.action):
-            attempts.append(other)
-    outcomes = []
-    for attempt in attempts[:_OTHER_CHOICES]:
-        with suppress(Refusal, GameFault):
-            outcomes.append(Outcome(attempt, *world.play.redo(attempt)))
+        action, args = match.random_move(step.seat, world.chance)
+        drawn = [args] if any_action or action == real.action else []
+        if action == real.action and len(args) > 1:
+            # An open argument, such as a place, would hide what a secret one beside it does.
+            name = world.chance.choice(list(args))
+            drawn.insert(0, real.args | {name: args[name]})
+        for each in drawn:
+            if (other := real._replace(action=action, args=each)) not in (real, *attempts):
+                attempts.append(other)
+    alike = [each for each in attempts if outline(each.args) == outline(real.args)]
+    first = alike[: _OTHER_CHOICES - 1]
+    outcomes: list[Outcome] = []
+    for attempt in (*first, *(each for each in attempts if each not in first)):
+        if len(outcomes) < _OTHER_CHOICES:
+            with suppress(Refusal, GameFault):
+                outcomes.append(world.twin(attempt, []))
     return outcomes
+
+
+def outline(value: Any) -> Any:
+    """The sizes of a value, and whether it is set: what is taken to be known of a hidden one."""
+    if isinstance(value, dict):
+        return {key: outline(item) for key, item in value.items()}
+    return len(value) if isinstance(value, list) else value is not None and value is not False
 
 
 def early_effects(world: World, step: Step, others: list[Outcome]) -> Iterator[Finding]:
@@ -51,7 +62,10 @@ def early_effects(world: World, step: Step, others: list[Outcome]) -> Iterator[F
         changed = [name for name, value in step.args.items() if other.step.args[name] != value]
         if not all(_is_put_away(world, each, changed) for each in (step, other.step)):
             continue
-        marks = [list(marked_values(each.notifications, None)) for each in (step, other.step)]
+        marks = [
+            [*marked_values(each.notifications, None), *each.revealed]
+            for each in (step, other.step)
+        ]
         views = [_fields(match) for match in (play.load(step.version), other.match)]
         if marks[0] == marks[1] and (difference := first_difference(*views)):
             yield Finding(

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from turnery.engine.match import Step
 from turnery.studio.check.findings import Finding
 from turnery.studio.check.leaks.choices import early_effects, other_choices
+from turnery.studio.check.leaks.concealment import Concealment
 from turnery.studio.check.leaks.moves import MoveLeaks, refusal_leaks, undo_leaks
 from turnery.studio.check.leaks.positions import position_leaks
 from turnery.studio.check.leaks.statistics import statistic_leaks
@@ -20,6 +21,7 @@ class LeakDetector:
 
     def __init__(self, source: Source, play: Play) -> None:
         self._world = World(source, play)
+        self._concealment = Concealment(self._world)
         self._can_refuse = source.find(r"\bUserError\b", ".py") is not None
         self._steps_seen = 0
 
@@ -36,10 +38,12 @@ class LeakDetector:
         draws, choices = world.draws(step), other_choices(world, step)
         told = [sent["to"] for sent in step.notifications if "to" in sent]
         for viewer in self._viewers(play, [seat for seat in told if seat != step.seat] or told):
-            leaks = MoveLeaks(world, step, viewer)
+            leaks = MoveLeaks(world, self._concealment, step, viewer)
             yield from leaks.of_state()
             yield from leaks.of_chance(draws)
             yield from leaks.of_choice(choices)
+            if viewer is None:
+                yield from leaks.of_later_moves()
         yield from early_effects(world, step, choices)
         yield from statistic_leaks(world, step, draws)
 

@@ -3,51 +3,60 @@
 from collections.abc import Iterator
 
 from turnery.engine.errors import GameFault, Refusal, UserError
-from turnery.engine.match import Match, Step
-from turnery.engine.notify import Notifier
+from turnery.engine.marks import noting_reveals
+from turnery.engine.match import Step
 from turnery.modules.module import blame
 from turnery.studio.check.difference import Difference, first_difference
 from turnery.studio.check.findings import Finding
 from turnery.studio.check.leaks.changes import Change, Draws, fingerprint, rewritten
-from turnery.studio.check.leaks.choices import Outcome
-from turnery.studio.check.leaks.locating import callers
-from turnery.studio.check.leaks.observing import observe_step, refusal_in_action, values_in
-from turnery.studio.check.leaks.search import Quiet, Verdict, compare, search
+from turnery.studio.check.leaks.choices import outline
+from turnery.studio.check.leaks.concealment import Concealment
+from turnery.studio.check.leaks.course import go_on, is_of_course, judge
+from turnery.studio.check.leaks.explaining import leak
+from turnery.studio.check.leaks.observing import Observation, refusal_in_action, values_in
+from turnery.studio.check.leaks.outcomes import Outcome, Seen
+from turnery.studio.check.leaks.search import Quiet, Verdict, search
 from turnery.studio.check.leaks.world import World, described
-from turnery.studio.check.play import Attempt, viewer_name
+from turnery.studio.check.play import Attempt
 from turnery.studio.check.repeatable import where_of
 
-_MARK_IT = (
-    "Send it only to those who may know, with private(value, player). If it is meant to show, "
-    "wrap it in reveal(value); if the field is no secret, mark it Public."
-)
+_LATER_MOVES = 12
+_TWINS_TO_PLAY_ON = 2
 
 
 class MoveLeaks:
     """One step, as one viewer got it and as they would have got it had a secret been different."""
 
-    def __init__(self, world: World, step: Step, viewer: int | None) -> None:
-        self.world, self.step, self.viewer = world, step, viewer
-        self.attempt = world.play.attempt(step)
-        self.real = observe_step(world.play.load(step.version), step, viewer)
-        known = world.play.load(self.attempt.version).view(viewer) if step.seat else {}
-        views, marked = self.real.entitled
-        learned = [values_in(view) - values_in(known) for view in views]
-        self.shown = set(values_in([marked, step.args])).union(*learned)
+    def __init__(
+        self, world: World, concealment: Concealment, step: Step, viewer: int | None
+    ) -> None:
+        self.world, self.concealment, self.step, self.viewer = world, concealment, step, viewer
+        self.real = Seen(world.outcome(step), viewer)
+        self.attempt = self.real.outcome.attempt
+        known = values_in(world.play.load(self.attempt.version).view(viewer) if step.seat else {})
+        learned = [values_in(view) - known for view in self.real.views]
+        self.shown = set(values_in([self.real.marked, step.args])).union(*learned)
+        self._unnoticed: list[Outcome] = []
 
     def of_state(self) -> Iterator[Finding]:
         def trial(changes: list[Change]) -> Verdict:
-            match, step = self.world.redo(self.attempt, changes)
-            return compare(self.real, observe_step(match, step, self.viewer))
+            verdict = self._judge(self.world.twin(self.attempt, changes))
+            if (
+                is_of_course(verdict)
+                and (secret := self.concealment.of_secrets(changes)) != changes
+            ):
+                return trial(secret) if secret else Quiet.SAME
+            return verdict
 
-        before = self.world.play.state_at(self.attempt.version)
-        for changes in self.world.state_changes(before, self.viewer, self.shown):
+        for changes in self.world.state_changes(self.real.outcome.before, self.viewer, self.shown):
             if found := search(changes, self.world.tolerant(trial)):
-                yield self._finding(described(found[0]), found[1], self.attempt, found[0])
+                steers = is_of_course(found[1])
+                cause = self.concealment.of_secrets(found[0]) if steers else found[0]
+                yield self._finding(self.world.twin(self.attempt, cause), found[1])
 
     def of_chance(self, draws: Draws) -> Iterator[Finding]:
         def trial(changes: list[Change]) -> Verdict:
-            return self._compare_outcome(*self.world.redo(self.attempt, changes))
+            return self._judge_if_kept(self.world.twin(self.attempt, changes))
 
         chance = self.world.chance
         reshuffles = draws.reshuffles(lambda card: fingerprint(card) not in self.shown, chance)
@@ -55,73 +64,93 @@ class MoveLeaks:
             found = search(changes, self.world.tolerant(trial))
             # With two changes, one could be the secret and the other what the log shows.
             if found and len(found[0]) == 1:
-                yield self._finding(described(found[0]), found[1], self.attempt, found[0])
+                yield self._finding(self.world.twin(self.attempt, found[0]), found[1])
 
     def of_choice(self, others: list[Outcome]) -> Iterator[Finding]:
-        for attempt, match, step in others if self.viewer != self.step.seat else ():
-            if isinstance(verdict := self._compare_outcome(match, step), Difference):
-                yield self._finding(f"choosing {attempt} instead", verdict, attempt, [])
+        for twin in others if self.viewer != self.step.seat else ():
+            if isinstance(verdict := self._judge_if_kept(twin), Difference):
+                yield self._finding(twin, verdict)
 
-    def _compare_outcome(self, match: Match, step: Step) -> Verdict:
-        """A roll or a choice that leaves nothing hidden behind is no secret, and may be told."""
-        verdict = compare(self.real, observe_step(match, step, self.viewer))
-        if isinstance(verdict, Difference):
-            secrets = self.world.secrets
-            if secrets(step.state, self.viewer) == secrets(self.step.state, self.viewer):
-                return Quiet.SAME
+    def of_later_moves(self) -> Iterator[Finding]:
+        """No change to a position varies its sizes, so twins that do differ in them play on."""
+        world, play = self.world, self.world.play
+        real = self._outline(self.real.outcome)
+        twins = [
+            twin
+            for twin in self._unnoticed
+            if self._outline(twin) != real
+            and self.concealment.of_secrets(twin.changes) == twin.changes
+        ]
+        for origin in twins[-_TWINS_TO_PLAY_ON:]:
+            match = origin.match
+            for step in play.steps[self.step.version :][:_LATER_MOVES]:
+                try:
+                    twin = Seen(go_on(match, play.attempt(step)), self.viewer)
+                    seen = Seen(world.outcome(step), self.viewer)
+                    verdict = judge(world, seen, twin)
+                except Exception:  # the move is not open to the twin, or its position is impossible
+                    break
+                if isinstance(verdict, Difference) and is_of_course(verdict):
+                    cause = f"{self._cause(origin)} at the earlier {self.attempt}"
+                    yield leak(world, cause, seen, twin, verdict)
+                if verdict is not Quiet.SAME:
+                    break
+                match = twin.outcome.match
+
+    def _outline(self, outcome: Outcome) -> object:
+        secrets = self.world.secrets(outcome.step.state, self.viewer)
+        return {s.path: (outline(s.value), bool(s.value)) for s in secrets if not s.is_card}
+
+    def _judge(self, twin: Outcome) -> Verdict:
+        verdict = judge(self.world, self.real, Seen(twin, self.viewer))
+        if verdict is Quiet.SAME:
+            self._unnoticed.append(twin)
         return verdict
 
-    def _finding(
-        self, cause: str, difference: Difference, other: Attempt, changes: list[Change]
-    ) -> Finding:
-        who, (part, index, *inner) = viewer_name(self.viewer), difference.path
-        if part == "log":
-            shown = difference._replace(path=tuple(inner))
-            effect = f"a notification that {who} gets ({shown})"
-        else:
-            effect = f"the pauses that {who} sits through ({difference._replace(path=())})"
-        lines = self._lines(part, self.attempt, [])
-        other_lines = self._lines(part, other, changes)
-        lines = other_lines if len(other_lines) > len(lines) else lines
-        where = lines[index] or where_of(self.world.source, self.world.play, self.step)
-        why = f"at {self.attempt}, {cause} changes {effect}, though their view stays the same"
-        fix = _MARK_IT if part == "log" else "Pause in the same way whatever is hidden."
-        return Finding("leak", where, why, fix, self.world.play, self.step.version)
+    def _judge_if_kept(self, twin: Outcome) -> Verdict:
+        """A roll or a choice that is not hidden away is no secret, and anything may follow it."""
+        verdict = self._judge(twin)
+        if isinstance(verdict, Difference):
+            steers = is_of_course(verdict)
+            if not self.concealment.is_kept(self.real.outcome, twin, self.viewer, steers):
+                return Quiet.MASKED
+        return verdict
 
-    def _lines(self, part: str, attempt: Attempt, changes: list[Change]) -> list[str]:
-        """The line behind each notification that the viewer gets, or behind each pause."""
-        steps: list[Step] = []
-        code = (Notifier.all if part == "log" else Notifier.pause).__code__
-        calls = callers(
-            self.world.source, code, lambda: steps.append(self.world.redo(attempt, changes)[1])
-        )
-        events = steps[0].notifications if part == "log" else steps[0].frames
-        return [
-            where
-            for (where, _), event in zip(calls, events, strict=True)
-            if event.get("to", self.viewer) == self.viewer
-        ]
+    def _cause(self, twin: Outcome) -> str:
+        return described(twin.changes) if twin.changes else f"choosing {twin.attempt} instead"
+
+    def _finding(self, twin: Outcome, difference: Difference) -> Finding:
+        return leak(self.world, self._cause(twin), self.real, Seen(twin, self.viewer), difference)
 
 
 def refusal_leaks(world: World, attempt: Attempt) -> Iterator[Finding]:
     """A refusal costs nothing, so one that depends on a secret lets a player probe for it."""
     errors: list[UserError] = []
 
-    def answer(changes: list[Change]) -> str:
-        try:
-            world.redo(attempt, changes)
-        except Refusal as refusal:
-            if not (error := refusal_in_action(refusal, attempt.seat)):
-                raise
-            errors.append(error)
-            return str(refusal)
-        return "accepted"
+    def answer(changes: list[Change]) -> Observation:
+        said = "accepted"
+        with noting_reveals() as tests:
+            try:
+                world.redo(attempt, changes)
+            except Refusal as refusal:
+                if not (error := refusal_in_action(refusal, attempt.seat)):
+                    raise
+                errors.append(error)
+                said = str(refusal)
+        return Observation(tests, {"answer": said})
+
+    def differs(changes: list[Change]) -> Verdict:
+        other = answer(changes)
+        # What an accepted move goes on to reveal does not excuse that another is refused.
+        if any(a != b for a, b in zip(real.entitled, other.entitled, strict=False)):
+            return Quiet.MASKED
+        return first_difference(real.rest["answer"], other.rest["answer"]) or Quiet.SAME
 
     try:
         real = answer([])
     except (Refusal, GameFault):
         return
-    trial = world.tolerant(lambda changes: first_difference(real, answer(changes)) or Quiet.SAME)
+    trial = world.tolerant(differs)
     for changes in world.state_changes(world.play.state_at(attempt.version), attempt.seat, set()):
         if found := search(changes, trial):
             yield Finding(
@@ -129,7 +158,7 @@ def refusal_leaks(world: World, attempt: Attempt) -> Iterator[Finding]:
                 blame(errors[-1], world.source.folder) or str(world.source.folder / "game.py"),
                 f"{described(found[0])} changes the answer to {attempt} {found[1]}",
                 "Refuse only for what the player can see. Otherwise accept the move and let it "
-                "fail in the game, or wrap the secret in reveal(...) within the text.",
+                "fail in the game, or mark the test that decides it: `if reveal(...):`.",
                 world.play,
                 attempt.version,
             )
@@ -140,7 +169,7 @@ def undo_leaks(world: World, step: Step) -> Iterator[Finding]:
     attempt = world.play.attempt(step)
 
     def shown(changes: list[Change]) -> object:
-        return observe_step(*world.redo(attempt, changes), step.seat).entitled
+        return Seen(world.twin(attempt, changes), step.seat).everything
 
     real, before = shown([]), world.play.load(attempt.version)
     known = before.view(step.seat)

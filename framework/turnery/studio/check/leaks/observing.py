@@ -8,12 +8,10 @@ from typing import Any
 
 from turnery.engine.errors import Refusal, UserError
 from turnery.engine.fields import layout_of
-from turnery.engine.marks import Restricted, Revealed, Visibility
-from turnery.engine.match import Match, Step
-from turnery.engine.notify import export, resolve, visible
-from turnery.engine.text import Text, format_message, to_message
-from turnery.engine.visibility import Sight
-from turnery.studio.check.leaks.changes import fingerprint
+from turnery.engine.marks import Restricted, Revealed, Visibility, noting_reveals
+from turnery.engine.match import Match
+from turnery.engine.text import Text, format_message
+from turnery.engine.visibility import Sight, export_message, resolve
 
 _CARD_PARTS = 6
 
@@ -47,6 +45,13 @@ def marked_values(value: Any, seat: int | None) -> Iterator[Any]:
 
 def observe_position(match: Match, seat: int | None) -> Observation:
     """At rest, a viewer is entitled to nothing hidden but what is marked."""
+    with noting_reveals() as tests:
+        observation = _observe(match, seat)
+    observation.entitled += tests
+    return observation
+
+
+def _observe(match: Match, seat: int | None) -> Observation:
     position, game = match.position, match.position.game
     shown: list[Any] = [position.state_args(seat)]
     for holder in (game, *game.players):
@@ -68,26 +73,7 @@ def observe_position(match: Match, seat: int | None) -> Observation:
 
 
 def _words(text: str, seat: int | None) -> str:
-    return format_message(resolve(to_message(text, export), seat))
-
-
-def observe_step(match: Match, step: Step, seat: int | None) -> Observation:
-    """A step entitles a viewer to their view after it and in its pauses, and to what is marked."""
-    views: list[dict[str, Any]] = []
-    paused = [Match.load(match.rules, match.setup, f["state"], step.version) for f in step.frames]
-    for moment in (*paused, match):
-        views.append(moment.view(seat))
-    sent = [each for each in step.notifications if each.get("to", seat) == seat]
-    # A pause that shows nothing new is no entitlement, but that there is one can tell something.
-    news = {fingerprint(_without_turn(view)): view for view in views}
-    return Observation(
-        [list(news.values()), list(marked_values(sent, seat))],
-        {"log": visible(sent, seat), "pauses": [frame["seconds"] for frame in step.frames]},
-    )
-
-
-def _without_turn(view: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in view.items() if key not in ("state", "args", "active")}
+    return format_message(resolve(export_message(text), seat))
 
 
 def refusal_in_action(refusal: Refusal, seat: int | None) -> UserError | None:

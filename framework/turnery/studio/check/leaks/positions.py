@@ -22,7 +22,8 @@ _SHOW_LESS = (
     "private(..., player); if the field is no secret, mark it Public."
 )
 _FIXES = {
-    "moves": "Offer moves that name a hidden thing by its place, and that do not depend on it.",
+    "moves": "Offer moves that name a hidden thing by its place, and that do not depend on it. If "
+    "that is meant to show, mark the test that decides it: `if reveal(...):`.",
     "page": "Let the template read only its view: keep nothing of a table in the material.",
 }
 

@@ -27,10 +27,12 @@ def compare(real: Observation, altered: Observation) -> Verdict:
     return first_difference(real.rest, altered.rest) or Quiet.SAME
 
 
-def search(changes: list[Change], trial: Trial) -> tuple[list[Change], Difference] | None:
+def search(
+    changes: list[Change], trial: Trial, most: int = _MOST_TRIALS
+) -> tuple[list[Change], Difference] | None:
     """Try all the changes at once, and then halves of any that are masked."""
     waiting = deque([changes] if changes else [])
-    for _ in range(_MOST_TRIALS):
+    for _ in range(most):
         if not waiting:
             break
         tried = waiting.popleft()

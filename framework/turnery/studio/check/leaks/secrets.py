@@ -1,10 +1,6 @@
 """Finds, in a stored state, each value that a viewer may not know."""
 
-import dataclasses
-from collections.abc import Iterator
-from functools import cache
-from types import NoneType, UnionType
-from typing import Annotated, Any, NamedTuple, Union, get_args, get_origin, get_type_hints
+from typing import Any, NamedTuple, get_args, get_origin
 
 from turnery.engine.deck import Deck
 from turnery.engine.fields import layout_of
@@ -13,8 +9,7 @@ from turnery.engine.piece import Piece
 from turnery.engine.position import Saved
 from turnery.engine.setup import Rules
 from turnery.studio.check.difference import dotted
-
-Path = tuple[Any, ...]
+from turnery.studio.check.leaks.annotations import Path, holds, members, parts, plain, stored_as
 
 
 class Secret(NamedTuple):
@@ -24,6 +19,10 @@ class Secret(NamedTuple):
     """Its annotation."""
     is_card: bool
     """One of many, which can change places with others of its kind. Otherwise it stands alone."""
+    name: str = ""
+    """The class and the field that hold it."""
+    is_declared: bool = True
+    """Hidden by a mark, a Deck or a Piece, and not merely for want of `Public`."""
 
     @property
     def field(self) -> Path:
@@ -33,7 +32,7 @@ class Secret(NamedTuple):
     def __str__(self) -> str:
         holder, *rest = self.path
         name = f"seat {rest.pop(0) + 1}'s " if holder == "players" else ""
-        return name + dotted(tuple(rest))
+        return name + dotted(tuple(key for key in rest if key != "$value"))
 
 
 def secrets_in(rules: Rules, state: Saved, viewer: int | None) -> list[Secret]:
@@ -41,71 +40,43 @@ def secrets_in(rules: Rules, state: Saved, viewer: int | None) -> list[Secret]:
     holders: list[tuple[type, Path, Saved, bool]] = [(rules.game, ("game",), state["game"], False)]
     for index, data in enumerate(state["players"]):
         holders.append((rules.player, ("players", index), data, index + 1 == viewer))
-    found: list[Secret] = []
+    walk = _Walk(rules.game.__module__, viewer)
     for kind, path, data, is_owner in holders:
         for field in layout_of(kind).fields:
-            audience, hint = field.audience, _hints(kind)[field.name]
+            audience, hint = field.audience, members(kind)[field.name]
             shown = audience is Visibility.EVERYONE or (is_owner and audience is Visibility.OWNER)
-            found += _walk(hint, data[field.name], (*path, field.name), viewer, not shown)
-    return found
+            walk.name = f"{kind.__name__}.{field.name}"
+            walk.is_declared = audience is not Visibility.NOBODY or holds(hint, (Piece, Deck))
+            walk.visit(hint, data[field.name], (*path, field.name), not shown)
+    return walk.found
 
 
-def _walk(kind: Any, data: Any, path: Path, viewer: int | None, hidden: bool) -> Iterator[Secret]:
-    kind = _plain(kind)
-    if data is None or not (hidden or _holds(kind, (Piece,))):
-        return
-    if get_origin(kind) is Piece:
-        face, face_up, known_to = data[:3]
-        if not face_up and viewer not in known_to:
-            yield Secret((*path, 0), face, _plain(get_args(kind)[0]), is_card=True)
-        return
-    # A pile is never replaced as a whole: which cards it holds is often plain from the rest.
-    if hidden and not _holds(kind, (Piece, Deck)):
-        yield Secret(path, data, kind, is_card=False)
-    is_row = get_origin(kind) in (list, Deck) or Ellipsis in get_args(kind)
-    for key, inner in _parts(kind, data):
-        if is_row and not _holds(inner, (Piece, Deck, list, dict)):
-            if data[key] is not None:
-                yield Secret((*path, key), data[key], _plain(inner), is_card=True)
-        else:
-            yield from _walk(inner, data[key], (*path, key), viewer, hidden)
+class _Walk:
+    def __init__(self, module: str, viewer: int | None) -> None:
+        self.found: list[Secret] = []
+        self.name, self.is_declared = "", True
+        self._module, self._viewer = module, viewer
 
+    def _add(self, path: Path, data: Any, kind: Any, is_card: bool) -> None:
+        self.found.append(Secret(path, data, plain(kind), is_card, self.name, self.is_declared))
 
-def _parts(kind: Any, data: Any) -> list[tuple[Any, Any]]:
-    """The key and annotation of each value directly inside `data`."""
-    origin, args = get_origin(kind), get_args(kind)
-    if origin in (list, Deck) or Ellipsis in args:
-        return [(index, args[0]) for index in range(len(data))]
-    if origin is tuple:
-        return list(enumerate(args))
-    if origin is dict:
-        return [(key, args[1]) for key in data]
-    members = _members(kind)
-    return list(members.items() if isinstance(data, dict) else enumerate(members.values()))
-
-
-@cache
-def _hints(kind: type) -> dict[str, Any]:
-    return get_type_hints(kind)
-
-
-@cache
-def _members(kind: Any) -> dict[str, Any]:
-    if isinstance(kind, type) and dataclasses.is_dataclass(kind):
-        return {field.name: _hints(kind)[field.name] for field in dataclasses.fields(kind)}
-    return _hints(kind) if hasattr(kind, "_make") else {}
-
-
-@cache
-def _plain(kind: Any) -> Any:
-    """The annotation without `| None`."""
-    if get_origin(kind) is Annotated:
-        return _plain(get_args(kind)[0])
-    others = [each for each in get_args(kind) if each is not NoneType]
-    return others[0] if get_origin(kind) in (Union, UnionType) and len(others) == 1 else kind
-
-
-@cache
-def _holds(kind: Any, containers: tuple[type, ...]) -> bool:
-    inner = (*get_args(kind), *_members(kind).values())
-    return get_origin(kind) in containers or any(_holds(each, containers) for each in inner)
+    def visit(self, kind: Any, data: Any, path: Path, hidden: bool) -> None:
+        if data is None or not (hidden or holds(kind, (Piece,))):
+            return
+        # A pile is never replaced as a whole: which cards it holds is often plain from the rest.
+        if hidden and not holds(kind, (Piece, Deck)):
+            self._add(path, data, kind, is_card=False)
+        kind, data, path = stored_as(kind, data, path, self._module)
+        origin = get_origin(kind)
+        if origin is Piece:
+            face, face_up, known_to = data[:3]
+            if not face_up and self._viewer not in known_to:
+                self._add((*path, 0), face, get_args(kind)[0], is_card=True)
+            return
+        is_row = origin in (list, Deck) or Ellipsis in get_args(kind)
+        for key, inner in parts(kind, data):
+            is_flat = origin is Deck or not holds(inner, (list, dict))
+            if not (is_row and is_flat and not holds(inner, (Piece, Deck))):
+                self.visit(inner, data[key], (*path, key), hidden)
+            elif data[key] is not None:
+                self._add((*path, key), data[key], inner, is_card=True)

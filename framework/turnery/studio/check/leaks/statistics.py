@@ -9,8 +9,10 @@ from turnery.engine.stats import Stats
 from turnery.studio.check.difference import Difference, first_difference
 from turnery.studio.check.findings import Finding
 from turnery.studio.check.leaks.changes import Change, Draws, fingerprint, swaps
+from turnery.studio.check.leaks.course import go_on
 from turnery.studio.check.leaks.locating import callers
-from turnery.studio.check.leaks.observing import observe_step, values_in
+from turnery.studio.check.leaks.observing import values_in
+from turnery.studio.check.leaks.outcomes import Seen
 from turnery.studio.check.leaks.search import Quiet, Verdict, search
 from turnery.studio.check.leaks.world import World, described
 from turnery.studio.check.repeatable import where_of
@@ -23,12 +25,12 @@ def statistic_leaks(world: World, step: Step, draws: Draws) -> Iterator[Finding]
     if not play.finished or step.state["stats"] == before.get("stats"):
         return
     real_match = play.load(step.version)
-    real = observe_step(real_match, step, None).entitled
+    real = Seen(world.outcome(step), None).entitled
 
     def trial(changes: list[Change]) -> Verdict:
-        match, altered = world.redo(attempt, changes)
-        difference = first_difference(_shown(world, real_match), _shown(world, match))
-        if difference and observe_step(match, altered, None).entitled != real:
+        twin = world.twin(attempt, changes)
+        difference = first_difference(_shown(world, real_match), _shown(world, twin.match))
+        if difference and Seen(twin, None).entitled != real:
             return Quiet.MASKED
         return difference or Quiet.SAME
 
@@ -87,10 +89,10 @@ def _at_the_end(world: World, step: Step, changes: list[Change]) -> Verdict:
     play = world.play
     match, _ = world.redo(play.attempt(step), changes)
     for later in play.steps[step.version :]:
-        altered = match.act(later.seat, later.action, later.args)
-        real = observe_step(play.load(later.version), later, None)
-        if observe_step(match, altered, None).entitled != real.entitled:
+        twin = go_on(match, play.attempt(later))
+        if Seen(twin, None).entitled != Seen(world.outcome(later), None).entitled:
             return Quiet.MASKED
+        match = twin.match
     final = play.load(len(play.steps))
     return first_difference(_shown(world, final), _shown(world, match)) or Quiet.SAME
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
+from functools import partial
 
 from turnery.engine.match import Match, Step
 from turnery.engine.position import Saved
@@ -14,6 +15,7 @@ from turnery.studio.check.leaks.changes import (
     swaps,
     with_bent_chance,
 )
+from turnery.studio.check.leaks.outcomes import Outcome
 from turnery.studio.check.leaks.search import Quiet, Trial, Verdict
 from turnery.studio.check.leaks.secrets import Secret, secrets_in
 from turnery.studio.check.play import Attempt, Play
@@ -61,6 +63,17 @@ class World:
         bends = any(not change.writes for change in changes)
         rules = with_bent_chance(self.rules, changes, Draws()) if bends else None
         return self.play.redo(attempt, state, rules)
+
+    def outcome(self, step: Step) -> Outcome:
+        """A step as it really went."""
+        play, attempt = self.play, self.play.attempt(step)
+        before, again = play.state_at(attempt.version), partial(play.redo, attempt)
+        return Outcome(attempt, [], before, play.load(step.version), step, again)
+
+    def twin(self, attempt: Attempt, changes: list[Change]) -> Outcome:
+        before = rewritten(self.play.state_at(attempt.version), changes)
+        again = partial(self.redo, attempt, changes)
+        return Outcome(attempt, changes, before, *again(), again)
 
     def draws(self, step: Step) -> Draws:
         draws, attempt = Draws(), self.play.attempt(step)

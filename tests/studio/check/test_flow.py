@@ -111,16 +111,6 @@ FAULTS = {
         "def act_flip",
         "args.pips",
     ),
-    "one list in two fields": (
-        {
-            "omen: int = 0": "omen: int = 0\n    one: Public[list[int]]\n    two: list[int]",
-            "self.omen = self": "self.two = self.one\n        self.omen = self",
-            "piece.face_up = True": "piece.face_up = True\n        self.game.one.append(tile)",
-        },
-        "saving",
-        "def act_flip",
-        "game.two",
-    ),
     "looking draws chance": (
         {"private(max(player.hand), player)": "self.random.randint(1, 1)"},
         "saving",

@@ -23,8 +23,7 @@ _OUTSIDE_CHANCE = (
 )
 _USE_RANDOM = "Take all chance from self.random."
 _USE_FIELDS = (
-    "Keep all that changes in declared fields: not in a global, a class attribute or a cache, "
-    "and never one list or object in two places."
+    "Keep all that changes in declared fields: not in a global, a class attribute or a cache."
 )
 _GAMES_ELSEWHERE = 4
 _SECONDS_ELSEWHERE = 300

@@ -83,6 +83,15 @@ def test_a_state_keeps_its_order_its_depth_and_its_odd_values(database):
         assert json.dumps(read(database, version, version)[0].step.state) == json.dumps(state)
 
 
+def test_a_turn_keeps_its_usual_keys_and_any_others(database):
+    usual = {"active": [2], "left": [1.5, 0], "thought": [0, 3], "decisions": [4, 5]}
+    turns = [usual, usual | {"stopped": 7.0}, {"active": []}]
+    with database.write() as conn:
+        for step, turn in zip(steps(3), turns, strict=True):
+            insert_moves(conn, [BLANK | step_columns(step, None)[0] | {"turn": turn}])
+    assert [move.row.turn for move in read(database, 1, 3)] == turns
+
+
 def test_a_row_stores_little_more_than_the_change():
     first, second = steps(2)
     whole, tail = step_columns(first, None)

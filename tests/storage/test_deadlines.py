@@ -79,6 +79,23 @@ def test_a_worker_that_vanishes_while_migrating_lets_the_next_one_start(postgres
         assert other.site_id()
 
 
+def test_a_vanished_workers_hold_on_the_uptime_row_ends(direct, relayed):
+    relay, vanishing = relayed
+
+    def touch(database):
+        with database.write() as conn:
+            return conn.execute(TOUCH).rowcount
+
+    with ThreadPoolExecutor() as pool:
+        relay.silence_after(b"UPDATE site")
+        pool.submit(touch, vanishing)
+        holders = sa.text("SELECT count(*) FROM site WHERE xmax <> '0'")
+        with direct.read() as conn:
+            wait_until(lambda: conn.scalar(holders))
+        assert touch(direct) == 1
+        relay.cut()
+
+
 def test_limits_hold_through_pgbouncer_and_stay_out_of_its_sessions(direct, postgres_url):
     with pgbouncer(postgres_url, size=1) as url, closing(Database(url)) as pooled:
         with pooled.read() as conn:

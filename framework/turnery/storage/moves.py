@@ -29,7 +29,7 @@ _OF_TABLE = moves.c.table_id == sa.bindparam("table_id")
 _IN_RANGE = moves.c.number.between(sa.bindparam("first"), sa.bindparam("last"))
 _MOVES = (
     sa.select(*moves.c["number", "kind", "seat", "at", "uptime", "details", "notifications"])
-    .add_columns(moves.c.state, sa.type_coerce(moves.c.turn, sa.Text).label("turn"))
+    .add_columns(moves.c.state, moves.c.turn)
     .where(_OF_TABLE, _IN_RANGE)
     .order_by(moves.c.number)
 )
@@ -57,14 +57,10 @@ _INSERT = moves.insert().values(
 
 
 class StoredMove(NamedTuple):
-    """A row. Its JSON is parsed only when asked for."""
+    """A row. Its step is parsed only when asked for."""
 
     row: sa.Row[Any]
     tail: Tail
-
-    @property
-    def turn(self) -> Any:
-        return json.loads(self.row.turn)
 
     @property
     def notifications(self) -> list[dict[str, Any]]:

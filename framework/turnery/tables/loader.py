@@ -63,4 +63,4 @@ def _read_moves(database: Database, table: Table, first: int, last: int) -> list
 
 
 def _clocks(move: StoredMove) -> Clocks:
-    return Clocks.from_json(move.row.uptime, move.turn)
+    return Clocks.from_json(move.row.uptime, move.row.turn)

@@ -1,9 +1,33 @@
 """Game tables: their seats, moves, statistics, chat and failures. Times are epoch seconds."""
 
+from typing import Any
+
 import sqlalchemy as sa
 
 from turnery.storage.schema import JsonText, metadata
 from turnery.storage.schema.accounts import users
+
+_TURN_KEYS = ("active", "left", "thought", "decisions")
+
+
+class TurnText(JsonText):
+    """The turn as a list, since its usual keys would be a tenth of a row. Others follow by name."""
+
+    cache_ok = True
+
+    def process_bind_param(self, value: Any, dialect: sa.Dialect) -> str | None:
+        if value and all(key in value for key in _TURN_KEYS):
+            others = {key: each for key, each in value.items() if key not in _TURN_KEYS}
+            value = [value[key] for key in _TURN_KEYS] + ([others] if others else [])
+        return super().process_bind_param(value, dialect)
+
+    def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Any:
+        stored = super().process_result_value(value, dialect)
+        if not isinstance(stored, list):
+            return stored
+        others = stored[-1] if len(stored) > len(_TURN_KEYS) else {}
+        return dict(zip(_TURN_KEYS, stored, strict=False)) | others
+
 
 # One row. `uptime` counts the seconds during which some worker was serving: the clocks' time.
 site = sa.Table(
@@ -72,7 +96,7 @@ moves = sa.Table(
     sa.Column("at", sa.Double, nullable=False),
     sa.Column("uptime", sa.Double, nullable=False),
     sa.Column("automatic_next", sa.Boolean, nullable=False),
-    sa.Column("turn", JsonText, nullable=False),
+    sa.Column("turn", TurnText, nullable=False),
     sa.Column("details", sa.Text, nullable=False),
     sa.Column("notifications", sa.Text, nullable=False),
     sa.Column("state", sa.LargeBinary, nullable=False),

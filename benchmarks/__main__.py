@@ -5,7 +5,7 @@ import sys
 import time
 from dataclasses import replace
 
-from benchmarks import bots, comparison, growth, pages, release, studio
+from benchmarks import bots, comparison, growth, pages, release, restart, studio
 from benchmarks.load import Effort, install_driver
 from benchmarks.processes import BenchmarkError
 from benchmarks.report import machine
@@ -20,6 +20,7 @@ GROUPS = {
         *(growth.memory, growth.games, growth.workers, pages.weight),
     ],
     "release": [release.cost, release.storage, release.reversi, release.mixed],
+    "outages": [restart.restart],
     "authors": [bots.bots, studio.reload],
 }
 SECTIONS = {section.__name__: section for group in GROUPS.values() for section in group}

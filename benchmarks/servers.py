@@ -80,12 +80,13 @@ def turnery(
     data: Path | None = None,
     samples: Path | None = None,
     build: Build = THIS_BUILD,
+    port: int = 0,
 ) -> Iterator[Server]:
     """`turnery serve`. `workers` adds Redis, and `samples` a profiler that writes there."""
     with ExitStack() as stack:
         data = data or stack.enter_context(scratch())
         program = ["benchmarks.sampler", samples] if samples else ["turnery"]
-        command = [build.python, "-m", *program, "serve", "--port", 0, "--no-rate-limits"]
+        command = [build.python, "-m", *program, "serve", "--port", port, "--no-rate-limits"]
         command += ["--data", data, "--games", HERE / "games", "--workers", workers or 1]
         services = []
         for wanted, flag, start in (

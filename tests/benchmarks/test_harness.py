@@ -56,6 +56,11 @@ def test_a_game_is_measured_beside_a_commit():
     assert len(verdicts) == 2 and all(float(found) > 0 for found in verdicts), done.stderr
 
 
+def test_open_pages_get_back_in_after_a_restart():
+    pages, _seconds, requests = rows_of("restart", "--only", "now", "--baseline", "HEAD")["now"]
+    assert pages == 48 <= requests
+
+
 def test_a_bot_plays_whole_games_against_random_play():
     done = benchmark("bots", "--only", "lucky_numbers")
     assert re.search(r"\| Lucky Numbers \| 2 \| [\d.]+% \|", done.stdout), done.stderr

@@ -51,6 +51,10 @@ def gather(run):
         for table_id, seated in run.tables.items():
             table = read_table(database, {}, table_id)
             steps = [step for step, _turn in read_steps(database, table, 1, table.version)]
+            for row in rows["moves"]:
+                if row["table_id"] == table_id:  # these two are stored compressed
+                    step = steps[row["number"] - 1]
+                    row.update(action=step.action, args=step.args)
             record = Record(table.game, table.setup, steps)
             rules = modules[record.game].rules
             players[table_id] = [(each.memory, _truth(each, record, rules)) for each in seated]

@@ -82,7 +82,7 @@ def _moves(rows, memories):
             for move in memory.acknowledged
         ]
         stored = [
-            (row["number"], row["kind"], row["action_id"], *row["details"][:2])
+            (row["number"], row["kind"], row["action_id"], row["action"], row["args"])
             for row in rows
             if row["seat"] == memory.seat and row["kind"] in ("act", "undo")
         ]

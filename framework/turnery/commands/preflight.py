@@ -6,7 +6,8 @@ import click
 
 from turnery.commands._options import data_option, database_option, games_option, inspected_database
 from turnery.modules import Catalog
-from turnery.tables.preflight import preflight
+from turnery.tables.preflight import Verdict, running_tables, try_new_tables, try_table
+from turnery.trial import Fault
 
 
 @click.command()
@@ -14,22 +15,34 @@ from turnery.tables.preflight import preflight
 @database_option
 @games_option
 def command(data: Path, database: str | None, games: tuple[Path, ...]) -> None:
-    """List running tables that this game code would break.
+    """List what this game code would break.
 
-    Each table is loaded, drawn for every viewer and tried with some moves. Nothing is stored, so
-    the site may be running. Exits with 1 if any table fails.
+    Each running table is loaded, drawn for every viewer and tried with some moves, and each game
+    is played at a new table. Nothing is stored, so the site may be running. Exits with 1 if
+    anything fails, or if a stored field would be dropped.
     """
     checked = failed = 0
     with inspected_database(data, database) as site:
-        for verdict in preflight(site, Catalog(games)):
+        catalog = Catalog(games)
+        for table, step in running_tables(site):
+            if module := catalog.games.get(table.game):
+                verdict = try_table(module, table, step)
+            else:
+                cause = catalog.errors.get(table.game, "the game is not installed")
+                verdict = Verdict(table.game, table, [Fault("load", cause)])
             checked += 1
-            if verdict.stage:
-                failed += 1
-                table = verdict.table
-                click.echo(
-                    f"{table.id} ({table.game}, move {table.version}) "
-                    f"would fail to {verdict.stage}: {verdict.cause}"
-                )
+            failed += bool(verdict.faults)
+            for line in verdict.lines():
+                click.echo(line)
+    broken = dict(catalog.errors)
+    for name, cause in broken.items():
+        click.echo(f"{name} would fail to load: {cause}")
+    for module in catalog.games.values():
+        if lines := next(filter(None, map(Verdict.lines, try_new_tables(module))), None):
+            broken[module.name] = lines[0]
+            click.echo("\n".join(lines))
     click.echo(f"Running tables: {checked}. Would fail: {failed}.")
-    if failed:
+    total = len({*catalog.games, *catalog.errors})
+    click.echo(f"Games tried at a new table: {total}. With a fault: {len(broken)}.")
+    if failed or broken:
         raise SystemExit(1)

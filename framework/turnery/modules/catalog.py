@@ -4,10 +4,12 @@ import importlib.util
 import logging
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import entry_points
 from pathlib import Path
 
+from turnery.modules.copies import Copies, Copy
 from turnery.modules.module import GameModule, ModuleError
 
 NAMESPACE = "turnery_games"
@@ -23,7 +25,10 @@ class _Source:
     folder: Path | None
     package: str | None = None
 
-    def load(self, fresh: bool = False) -> GameModule:
+    def load(self, afresh: bool = False) -> GameModule:
+        return GameModule(self.name, self.checked_folder(), self.package, afresh=afresh)
+
+    def checked_folder(self) -> Path:
         if not GAME_NAME.fullmatch(self.name):
             raise ModuleError(
                 f"{self.name!r} cannot name a game: use up to 40 lower-case letters, digits and "
@@ -31,7 +36,7 @@ class _Source:
             )
         if self.folder is None:
             raise ModuleError(f"the entry point {self.name} names {self.package}, not a package")
-        return GameModule(self.name, self.folder, None if fresh else self.package)
+        return self.folder
 
 
 def _is_game(folder: Path) -> bool:
@@ -93,9 +98,13 @@ def _find(name_or_path: str | Path) -> _Source:
 
 
 class Catalog:
-    """All the games of a site. One that fails to load is listed in `errors` and left out."""
+    """All the games of a site. One that fails to load is listed in `errors` and left out.
 
-    def __init__(self, folders: Iterable[Path] = ()) -> None:
+    With `copies`, each game is read from a copy of its folder, so that later edits change nothing.
+    """
+
+    def __init__(self, folders: Iterable[Path] = (), copies: Copies | None = None) -> None:
+        self.copies = copies
         self.games: dict[str, GameModule] = {}
         self.errors: dict[str, str] = {}
         self.folders = tuple(map(Path, folders))
@@ -107,20 +116,72 @@ class Catalog:
             given += [_Source(game.name, game) for game in found]
         self._sources = {source.name: source for source in (*_installed(), *given)}
         for name in sorted(self._sources):
-            self._load(name, fresh=False)
+            self._read(name, is_first=True)
+
+    def knows(self, name: str) -> bool:
+        return name in self._sources
+
+    def package(self, name: str) -> str | None:
+        """The name under which a game is installed, if it is."""
+        return self._sources[name].package
 
     def reload(self, name: str) -> GameModule | None:
-        """Read a game's files again. If that fails, the loaded version stays and None is given."""
-        return self._load(name, fresh=True) if name in self._sources else None
+        """Read a game again, untried. If that fails, the loaded version stays and None is given."""
+        return self._read(name, is_first=False) if self.knows(name) else None
 
-    def _load(self, name: str, fresh: bool) -> GameModule | None:
+    def copy(self, name: str) -> Copy:
+        """A copy of the game's folder as it is now. Raises ModuleError."""
+        assert self.copies
         try:
-            module = self.games[name] = self._sources[name].load(fresh)
+            return self.copies.take(self._sources[name].checked_folder())
+        except OSError as error:
+            raise ModuleError(f"the files of {name} cannot be copied: {error}") from None
+
+    def load(self, name: str, copy: Copy) -> GameModule:
+        """The game in a copy, without putting it in service. Raises ModuleError."""
+        source = self._sources[name]
+        try:
+            module = GameModule(name, copy.folder, source.package, afresh=True)
+        except ModuleError as error:
+            text = str(error).replace(str(copy.folder), str(source.folder))
+            raise ModuleError(text) from error.__cause__
+        module.copy = copy
+        return module
+
+    def put_in_service(self, module: GameModule) -> None:
+        if self.copies and module.copy:
+            self.copies.put_in_service(module.name, module.copy)
+        self.games[module.name] = module
+        self.errors.pop(module.name, None)
+
+    def _read(self, name: str, is_first: bool) -> GameModule | None:
+        try:
+            if self.copies is None:
+                module = self._sources[name].load(afresh=not is_first)
+            else:
+                module = self._first(name) if is_first else self.load(name, self.copy(name))
         except ModuleError as error:
             self.errors[name] = str(error)
             log.error("The game %s does not load: %s", name, error)
             return None
         if not (module.folder / "view.html").is_file():
             log.warning("The game %s has no view.html, so its board cannot be drawn", name)
-        self.errors.pop(name, None)
+        if is_first and module.copy:
+            self.games[name] = module  # the copy is in service already, unless a newer one is
+        else:
+            self.put_in_service(module)
+        return module
+
+    def _first(self, name: str) -> GameModule:
+        """What the server's other workers serve, or else the game's folder as it is now."""
+        assert self.copies
+        source = self._sources[name]
+        source.checked_folder()
+        with suppress(ModuleError):
+            with self.copies.exclusively():
+                if (copy := self.copies.in_service(name)) is None:
+                    self.copies.put_in_service(name, copy := self.copy(name))
+            return self.load(name, copy)
+        module = source.load()
+        log.warning("The game %s loads only from its own folder, so edits show at once", name)
         return module

@@ -13,7 +13,8 @@ from turnery.engine.errors import RulesError
 from turnery.engine.game import Game, generic_argument
 from turnery.engine.player import Player
 from turnery.engine.setup import Rules, Setup
-from turnery.modules.importing import import_game_file
+from turnery.modules.copies import Copy
+from turnery.modules.importing import fresh_package, import_game_file
 from turnery.modules.material import as_in_views
 
 Bot = Callable[[dict[str, Any], list[dict[str, Any]], random.Random], dict[str, Any]]
@@ -24,25 +25,37 @@ class ModuleError(Exception):
 
 
 class GameModule:
-    """A loaded game. To pick up changed files, load a new one."""
+    """A loaded game. To pick up changed files, load a new one.
 
-    def __init__(self, name: str, folder: Path, package: str | None = None) -> None:
+    `package` is the name under which it is installed. With `afresh`, or without a package, its
+    Python files are read from `folder`, whatever was imported before.
+    """
+
+    copy: Copy | None = None
+    """On a site, `folder` is a private copy of the game's."""
+
+    def __init__(
+        self, name: str, folder: Path, package: str | None = None, *, afresh: bool = False
+    ) -> None:
         self.name = name
         self.folder = folder
+        self.package = package
         try:
             config = load_game_config(folder)
             self.info, self.stats = config.info, config.stats
             self.options, self.preferences = config.options, config.preferences
             self.warnings = config.warnings + _misnamed_files(folder)
+            if afresh or package is None:
+                package = fresh_package(folder, package)
             self.code = import_game_file(folder, package)
             if (folder / "states.py").is_file():
                 # If only setup_new_game imported it, no stored table would load after a restart.
-                import_game_file(folder, self.code.__package__, "states")
+                import_game_file(folder, package, "states")
             self.rules = self._rules(_game_class(self.code))
-            self.bot = self._bot()
+            self.bot = self._bot(package)
         except ConfigError as error:
             raise ModuleError(str(error)) from error
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             where = blame(error, folder) or folder / "game.py"
             cause = f"{type(error).__name__}: {error}"
             if isinstance(error, ModuleNotFoundError) and (folder / f"{error.name}.py").is_file():
@@ -65,10 +78,10 @@ class GameModule:
             losers_not_ranked=self.info.losers_not_ranked,
         )
 
-    def _bot(self) -> Bot | None:
+    def _bot(self, package: str) -> Bot | None:
         if not (self.folder / "bot.py").is_file():
             return None
-        code = import_game_file(self.folder, self.code.__package__, "bot")
+        code = import_game_file(self.folder, package, "bot")
         bot: Bot | None = getattr(code, "choose_move", None)
         if bot is None:
             raise RulesError("bot.py must define choose_move(view, moves, random)")

@@ -6,7 +6,7 @@ from turnery.modules import Catalog
 from turnery.site.accounts.preferences import Preferences
 from turnery.site.accounts.service import Accounts
 from turnery.site.lobby.game_access import GameAccess
-from turnery.site.server.reloader import Reloader
+from turnery.site.reload.reloader import Reloader
 from turnery.site.settings import Settings
 from turnery.site.table.presence import Presence
 from turnery.site.web.limits import Limits
@@ -36,7 +36,7 @@ class Services:
         self.accounts = Accounts(database, bus)
         self.preferences = Preferences(self.accounts.store)
         self.game_access = GameAccess(GameStore(database), catalog, bus)
-        self.reloader = Reloader(self.game_access.store, catalog, bus)
+        self.reloader = Reloader(database, catalog, bus)
         self.tables = TableService(
             database, catalog, bus, settings.rate_limits, self._require_playable
         )

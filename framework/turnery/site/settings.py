@@ -31,6 +31,8 @@ class Settings:
     metrics: str | None = None
     log_level: str = "info"
     secret_key: str = field(default="", repr=False)
+    run: str = field(default_factory=lambda: secrets.token_hex(8), compare=False)
+    """Names this server, whose workers share their copies of the games."""
 
     @property
     def secure(self) -> bool:

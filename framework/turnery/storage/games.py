@@ -1,5 +1,7 @@
 """Reads and writes what the site keeps about each game."""
 
+import time
+from collections.abc import Mapping
 from typing import Any
 
 from sqlalchemy import delete, select
@@ -10,9 +12,7 @@ from turnery.storage.schema.accounts import users
 from turnery.storage.schema.admin import game_members, game_settings
 from turnery.storage.upsert import upsert
 
-_COLUMNS = {
-    name: select(game_settings.c.game, game_settings.c[name]) for name in ("status", "reloads")
-}
+_STATUSES = select(game_settings.c.game, game_settings.c.status)
 
 
 class GameStore:
@@ -22,16 +22,37 @@ class GameStore:
         self._database = database
 
     def statuses(self) -> dict[str, str]:
-        return self._column("status")
+        with self._database.read() as conn:
+            return {row.game: row.status for row in conn.execute(_STATUSES)}
 
     def set_status(self, game: str, status: str) -> None:
         self._write(game, {"status": status})
 
-    def reloads(self) -> dict[str, int]:
-        return self._column("reloads")
+    def reloads(self) -> dict[str, tuple[int, str | None]]:
+        """How often each game was reloaded, and the fingerprint of the files that it last took."""
+        query = select(game_settings.c["game", "reloads", "fingerprint"])
+        with self._database.read() as conn:
+            return {row.game: (row.reloads, row.fingerprint) for row in conn.execute(query)}
 
-    def count_reload(self, game: str) -> None:
-        self._write(game, {"reloads": 1}, {"reloads": game_settings.c.reloads + 1})
+    def count_reload(self, game: str, fingerprint: str, trial: Mapping[str, object]) -> int:
+        """Gives the new count."""
+        new = {"fingerprint": fingerprint, "trial": {**trial, "at": time.time()}}
+        query = self._database.insert(game_settings).values(game=game, reloads=1, **new)
+        changed = new | {"reloads": game_settings.c.reloads + 1}
+        upserting = query.on_conflict_do_update(index_elements=["game"], set_=changed)
+        with self._database.write() as conn:
+            count: int = conn.execute(upserting.returning(game_settings.c.reloads)).scalar_one()
+        return count
+
+    def trial(self, game: str) -> dict[str, Any] | None:
+        """What the last attempt to reload found, and `at` what time."""
+        query = select(game_settings.c.trial).where(game_settings.c.game == game)
+        with self._database.read() as conn:
+            found: dict[str, Any] | None = conn.scalar(query)
+        return found
+
+    def set_trial(self, game: str, trial: Mapping[str, object]) -> None:
+        self._write(game, {"trial": {**trial, "at": time.time()}})
 
     def stat_ids(self, game: str) -> dict[str, Any]:
         query = select(game_settings.c.stat_ids).where(game_settings.c.game == game)
@@ -64,11 +85,7 @@ class GameStore:
             else:
                 upsert(conn, game_members, user_id=user_id, game=game, role=role)
 
-    def _column(self, name: str) -> dict[str, Any]:
-        with self._database.read() as conn:
-            return {row[0]: row[1] for row in conn.execute(_COLUMNS[name])}
-
-    def _write(self, game: str, new: dict[str, Any], changed: dict[str, Any] | None = None) -> None:
+    def _write(self, game: str, new: dict[str, Any]) -> None:
         query = self._database.insert(game_settings).values(game=game, **new)
         with self._database.write() as conn:
-            conn.execute(query.on_conflict_do_update(index_elements=["game"], set_=changed or new))
+            conn.execute(query.on_conflict_do_update(index_elements=["game"], set_=new))

@@ -12,7 +12,7 @@ import traceback
 from pathlib import Path
 from typing import Any
 
-from turnery.modules import GameModule, load_module
+from turnery.modules import GameModule
 
 _LONGEST_REQUEST_SECONDS = 60
 _PARENT_CHECK_SECONDS = 1
@@ -21,7 +21,8 @@ _PARENT_CHECK_SECONDS = 1
 def answer(request: dict[str, Any], games: dict[str, GameModule]) -> Any:
     """Load a game, or choose a move in one that is loaded."""
     if "folder" in request:
-        games[request["game"]] = load_module(Path(request["folder"]))
+        name, folder = request["game"], Path(request["folder"])
+        games[name] = GameModule(name, folder, request["package"], afresh=True)
         return None
     move = games[request["game"]].choose_move(request["view"], request["moves"], random.Random())
     return {"action": move["action"], "args": move["args"]}

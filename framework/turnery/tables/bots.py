@@ -40,7 +40,8 @@ class _BotProcess:
         if self._loaded.get(module.name, module) is not module:  # the game was reloaded
             self.stop()
         if module.name not in self._loaded:
-            self._ask({"game": module.name, "folder": str(module.folder)}, STARTING_SECONDS)
+            source = {"folder": str(module.folder), "package": module.package}
+            self._ask({"game": module.name, **source}, STARTING_SECONDS)
             self._loaded[module.name] = module
         return self._ask({"game": module.name, "view": view, "moves": moves}, THINKING_SECONDS)
 

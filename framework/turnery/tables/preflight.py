@@ -1,90 +1,95 @@
-"""Tries the installed game code on the running tables, without changing them."""
+"""Tries a game's files on the site's running tables and on new ones, without changing any."""
 
-import random
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+import time
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
-from typing import Any
 
-from turnery.engine.errors import Refusal
-from turnery.engine.match import Match, Step
-from turnery.modules import Catalog, GameModule
-from turnery.modules.module import blame
+from turnery.engine.match import Setup, Step
+from turnery.modules import GameModule
 from turnery.storage.database import Database
 from turnery.storage.table_lists import with_status
-from turnery.tables.loader import load_match, read_steps, read_table
+from turnery.tables.loader import read_steps, read_table
 from turnery.tables.table import Table
 from turnery.tables.watchdog import watchdog
-from turnery.views.render.board import render_board
+from turnery.trial import Fault, Trial
 
-_MOVES_PER_ACTION = 5
 _ALL = 2**31 - 1
+_MOVES_WITH_OTHER_OPTIONS = 30
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """`stage` is load, render or move, or None for a table that is fine."""
+    """`subject` is a running table, the set-up of a new one, or None for the game's files."""
 
-    table: Table
-    stage: str | None = None
-    cause: str = ""
+    game: str
+    subject: Table | Setup | None
+    faults: list[Fault]
+
+    def lines(self) -> list[str]:
+        return [f"{self._name()} would fail to {each.stage}: {each.text}" for each in self.faults]
+
+    def _name(self) -> str:
+        if isinstance(self.subject, Table):
+            return f"{self.subject.id} ({self.game}, move {self.subject.version})"
+        if self.subject:
+            options = "".join(f", {key}={value}" for key, value in self.subject.options.items())
+            return f"A new table ({self.game}, players={self.subject.players}{options})"
+        return self.game
 
 
-def preflight(database: Database, catalog: Catalog) -> Iterator[Verdict]:
-    """One verdict for each running table."""
+def running_tables(database: Database, game: str | None = None) -> Iterator[tuple[Table, Step]]:
+    """Each with its last step."""
     with database.read() as conn:
-        table_ids = with_status(conn, "playing", None, True, _ALL, 0)
+        table_ids = with_status(conn, "playing", [game] if game else None, True, _ALL, 0)
     for table_id in table_ids:
-        table = read_table(database, catalog.games, table_id)
-        [(step, _turn)] = read_steps(database, table, table.version, table.version)
-        if table.module is None:
-            cause = catalog.errors.get(table.game, "the game is not installed")
-            yield Verdict(table, "load", cause)
-        else:
-            yield _judge(table, table.module, step)
+        table = read_table(database, {}, table_id)
+        yield table, read_steps(database, table, table.version, table.version)[0][0]
 
 
-def _judge(table: Table, module: GameModule, step: Step) -> Verdict:
-    stage = "load"
-    try:
-        match = load_match(table, step)
-        stage = "render"
-        _render(module, match)
-        stage = "move"
-        for move in _trial_moves(match):
-            after = match.fork()
-            with watchdog():
-                move(after)
-            stage = "render"
-            _render(module, after)
-            stage = "move"
-    except Exception as error:
-        where = blame(error, module.folder)
-        return Verdict(table, stage, f"{error} ({where})" if where else str(error))
-    return Verdict(table)
+def try_table(module: GameModule, table: Table, step: Step, load_only: bool = False) -> Verdict:
+    assert table.setup
+    faults = Trial(module, watchdog).running_table(table.setup, step, load_only=load_only)
+    return Verdict(module.name, table, faults)
 
 
-def _render(module: GameModule, match: Match) -> None:
-    for seat in (None, *range(1, match.setup.players + 1)):
-        with watchdog():
-            render_board(module, match, seat)
+def try_new_tables(module: GameModule, *, every_option: bool = False) -> Iterator[Verdict]:
+    """The game's files, and then a new table for each number of players."""
+    trial = Trial(module, watchdog)
+    yield Verdict(module.name, None, trial.files())
+    for setup in trial.new_setups():
+        yield Verdict(module.name, setup, trial.new_table(setup))
+    for setup in trial.other_setups() if every_option else ():
+        yield Verdict(module.name, setup, trial.new_table(setup, _MOVES_WITH_OTHER_OPTIONS))
 
 
-def _trial_moves(match: Match) -> Iterator[Callable[[Match], object]]:
-    """For each active seat: its stand-in's move, and a few moves of each action on offer."""
-    for seat in match.active:
-        with watchdog():
-            moves = match.moves(seat)
-        if not moves and seat not in match.left:
-            raise LookupError(f"seat {seat} must act, but has no legal move")
-        yield partial(Match.stand_in, seat=seat)
-        for action in dict.fromkeys(move["action"] for move in moves):
-            offered = [move for move in moves if move["action"] == action]
-            for move in random.Random(0).sample(offered, min(len(offered), _MOVES_PER_ACTION)):
-                yield partial(_try, seat=seat, move=move)
+def try_change(
+    database: Database, new: GameModule, old: GameModule | None, seconds: float
+) -> Iterator[tuple[Verdict, bool]]:
+    """Each fault of `new`, and whether `old` has it too: that one must not bar other fixes.
 
+    Every running table is loaded. After `seconds`, it is drawn and played only if no table in the
+    same state, with the same options, has been.
+    """
+    known: set[tuple[str, str]] = set()
 
-def _try(match: Match, seat: int, move: dict[str, Any]) -> None:
-    with suppress(Refusal):  # an action may turn a move down with a UserError
-        match.act(seat, move["action"], move["args"])
+    def sorted_out(verdict: Verdict) -> Iterator[tuple[Verdict, bool]]:
+        for fault in verdict.faults:
+            yield Verdict(verdict.game, verdict.subject, [fault]), fault.kind in known
+
+    fresh = list(try_new_tables(new, every_option=True))
+    if old and any(verdict.faults for verdict in fresh):
+        known.update(f.kind for v in try_new_tables(old, every_option=True) for f in v.faults)
+    for verdict in fresh:
+        yield from sorted_out(verdict)
+
+    hurry_at, tried, everywhere = time.monotonic() + seconds, set(), known
+    for table, step in running_tables(database, new.name):
+        sort = repr((step.state["state"], table.players, table.options))
+        verdict = try_table(new, table, step, sort in tried and time.monotonic() > hurry_at)
+        tried.add(sort)
+        before = try_table(old, table, step).faults if old and verdict.faults else []
+        # A table that does not load today has nothing to lose, unless it loads and drops data.
+        was_lost = any(fault.stage == "load" for fault in before)
+        lost = {fault.kind for fault in verdict.faults if was_lost and fault.stage == "load"}
+        known = everywhere | lost | {fault.kind for fault in before}
+        yield from sorted_out(verdict)

@@ -23,6 +23,7 @@ def overview() -> str:
     return render_template(
         "admin/games.html",
         warnings={name: services().reloader.warnings(name) for name in names},
+        refused={name for name in names if services().reloader.last_trial(name)["faults"]},
         catalog=services().catalog,
         statuses=game_access.statuses(),
     )
@@ -35,7 +36,7 @@ def game(game: str) -> str:
         "admin/game.html",
         game=game,
         module=services().catalog.games.get(game),
-        load_error=services().catalog.errors.get(game),
+        trial=services().reloader.last_trial(game),
         warnings=services().reloader.warnings(game),
         status=services().game_access.status(game),
         statuses=STATUSES,
@@ -54,9 +55,9 @@ def set_status(game: str) -> ResponseReturnValue:
 @blueprint.post("/admin/games/<game>/reload")
 def reload(game: str) -> ResponseReturnValue:
     _require_developer(game)
-    services().reloader.reload(game)
-    if game in services().catalog.errors:
-        return _done(game, _("The game did not load, so nothing has changed."), "error")
+    if not services().reloader.reload(game):
+        text = _("The new files failed their trial, so nothing has changed. The faults are below.")
+        return _done(game, text, "error")
     return _done(game, _("The game is reloaded."))
 
 

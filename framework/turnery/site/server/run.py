@@ -15,6 +15,7 @@ from prometheus_client import make_wsgi_app
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from turnery.modules import Catalog
+from turnery.modules.copies import Copies
 from turnery.site.app import create_app
 from turnery.site.server.listener import HttpServer, address_of, allow_many_sockets, listen
 from turnery.site.server.logs import configure_logs
@@ -66,9 +67,10 @@ def build_services(settings: Settings) -> Services:
         bus = open_bus(settings.redis, database)
         # Processes that share a database may each have a data folder of their own.
         key = database.secret_key() if settings.database else stored_secret_key(settings.data)
+        copies = Copies(settings.data, settings.run)
     except (BusError, OSError) as error:
         raise StartupError(str(error)) from error
-    catalog = Catalog(settings.games)
+    catalog = Catalog(settings.games, copies)
     for name, problem in catalog.errors.items():
         log.error("A game was left out: %s", problem, extra={"game": name})
     return Services(

@@ -13,6 +13,8 @@ game_settings = Table(
     # A worker that missed the message about a reload catches up by this count.
     Column("reloads", Integer, nullable=False, default=0),
     Column("stat_ids", JsonText),
+    Column("fingerprint", String),  # of the files that the last reload put in service
+    Column("trial", JsonText),
 )
 
 game_members = Table(

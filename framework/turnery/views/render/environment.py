@@ -81,6 +81,7 @@ class GameTemplate:
         environment.policies["json.dumps_kwargs"] = {"default": plain}
         environment.globals.update(Helpers(reader, game_assets(module).sprites).by_name())
         environment.globals["material"] = module.material
+        self.environment = environment
         self._template: Template = environment.get_template(VIEW_FILE)
         self._globals = dict(environment.globals)
         self.reads_moves = environment.reads_moves

@@ -1,0 +1,1 @@
+"""Putting a game's changed files in service, without a restart."""

@@ -2,7 +2,7 @@
 
 import json
 import random
-from collections.abc import Callable, Iterable, Mapping, MutableSequence, Sequence
+from collections.abc import Iterable, Mapping, MutableSequence, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from turnery.engine.text import format_message
 from turnery.engine.visibility import Sight
 from turnery.modules import GameModule, load_module
 from turnery.modules.records import Record
+from turnery.modules.replaying import redo, retry
 
 __all__ = ["GameFault", "Refusal", "Table", "replay"]
 
@@ -194,38 +195,45 @@ class Table:
         Path(path).write_text(json.dumps(record.to_json()), encoding="utf-8")
 
 
-def _redo(match: Match, step: Step, done: list[Step]) -> Step:
-    ways: dict[str, Callable[[], Step]] = {
-        "act": lambda: match.act(step.seat, step.action, step.args),
-        "stand_in": lambda: match.stand_in(step.seat or 0),
-        "leave": lambda: match.leave(step.seat),
-        "undo": lambda: match.undo(step.seat, lambda version: done[version - 1].state),
-        "end": match.end,
-    }
-    return ways[step.kind]()
-
-
 def replay(record: str | Path, game: str | Path | GameModule | None = None) -> Table:
     """Play a recorded table again under today's rules, and return it for further checks.
 
-    It fails if a move is now refused or crashes, or if a finished game ends differently.
+    It fails if a move is now refused or crashes, if a move that crashed at the table still does,
+    or if a finished game ends differently.
     `game` is needed only when the game is not installed.
     """
     stored = Record.read(Path(record))
-    table = Table(_module(game or stored.game), stored.setup.players, stored.setup.options)
+    module = _module(game or stored.game)
+
+    def state_at(version: int) -> dict[str, Any]:
+        return table._steps[version - 1].state
+
+    def retry_crashes(match: Match | None) -> None:
+        for crash in stored.crashes:
+            if crash.version == (match.version if match else 0):
+                try:
+                    retry(module, match, crash, state_at)
+                except GameFault as fault:
+                    fault.add_note(f"{record}: {crash} still crashes, after step {crash.version}")
+                    raise
+
+    retry_crashes(None)
+    table = Table(module, stored.setup.players, stored.setup.options)
     rules = table._match.rules
     table._match, first = Match.start(rules, stored.setup)
     table._steps = [first]
     for step in stored.steps[1:]:
+        retry_crashes(table._match)
         if step.kind == "debug":  # a position that was set by hand can only be loaded
             table._match = stored.match_at(rules, step.version)
             table._steps.append(step)
             continue
         try:
-            table._steps.append(_redo(table._match, step, table._steps))
+            table._steps.append(redo(table._match, step, state_at, stored.crashes))
         except Refusal as refusal:
             move = f"step {step.version} (seat {step.seat}: {step.action or step.kind} {step.args})"
             raise AssertionError(f"{record}: {move} is now refused: {refusal}") from None
+    retry_crashes(table._match)
     if stored.result:
         recorded = [(entry["score"], entry["rank"]) for entry in stored.result]
         found = list(zip(table.scores, table.ranks, strict=True)) if table.finished else "no end"

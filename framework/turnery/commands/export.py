@@ -8,7 +8,7 @@ import click
 
 from turnery.commands._options import data_option, database_option, inspected_database
 from turnery.engine.errors import Refusal
-from turnery.tables.archive import export_table
+from turnery.tables.export import export_table
 from turnery.tables.loader import read_table
 
 
@@ -22,7 +22,8 @@ from turnery.tables.loader import read_table
 def command(table: str, output: TextIO, data: Path, database: str | None) -> None:
     """Write one table's game as JSON, without names.
 
-    TABLE is the last part of the table's address. The file holds the seed and all hidden pieces.
+    TABLE is the last part of the table's address. The file holds the seed and all hidden pieces,
+    and any move that crashed: a replay of the file fails until that is fixed.
     """
     with inspected_database(data, database) as site:
         try:

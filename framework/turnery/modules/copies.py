@@ -5,13 +5,19 @@ import json
 import os
 import shutil
 import tempfile
-import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-_NOT_THE_GAMES = (".*", "__pycache__", "node_modules", "*.egg-info", "turnery.sqlite3*", "secret_key")
+_NOT_THE_GAMES = (
+    ".*",
+    "__pycache__",
+    "node_modules",
+    "*.egg-info",
+    "turnery.sqlite3*",
+    "secret_key",
+)
 
 
 @dataclass(frozen=True)
@@ -35,23 +41,18 @@ class Copies:
         with self.exclusively():
             for other in self._root.iterdir():
                 # A worker holds a lock on its server's folder for as long as it lives.
-                with suppress(OSError):
-                    os.close(_lock(other, wait=False))
+                with suppress(OSError), _locked(other, wait=False):
                     shutil.rmtree(other)
             self._folder.mkdir(mode=0o700, exist_ok=True)
-            (mark := self._folder / "started").open("a").close()
-            mark.chmod(0o600)
+            if not (mark := self._folder / "started").exists():
+                mark.touch(0o600)
             self.started = mark.stat().st_mtime
-            weakref.finalize(self, os.close, _lock(self._folder, shared=True))
+            self._lifetime = ExitStack()
+            self._lifetime.enter_context(_locked(self._folder, shared=True))
 
-    @contextmanager
-    def exclusively(self) -> Iterator[None]:
+    def exclusively(self) -> AbstractContextManager[None]:
         """Keeps out other workers that are starting."""
-        descriptor = _lock(self._root)
-        try:
-            yield
-        finally:
-            os.close(descriptor)
+        return _locked(self._root)
 
     def take(self, origin: Path) -> Copy:
         """Copy a game's folder as it is now. Raises OSError."""
@@ -75,7 +76,7 @@ class Copies:
     def put_in_service(self, game: str, copy: Copy) -> None:
         with tempfile.NamedTemporaryFile("w", dir=self._folder, delete=False) as draft:
             json.dump([str(copy.folder), copy.fingerprint], draft)
-        os.replace(draft.name, self._folder / f"{game}.json")
+        Path(draft.name).replace(self._folder / f"{game}.json")
 
     def _copy(self, source: Path, target: Path, above: tuple[Path, ...]) -> Iterator[object]:
         """Yields what the fingerprint is made of."""
@@ -98,9 +99,9 @@ class Copies:
 
     def _is_plain_folder(self, path: Path) -> bool:
         """Neither the site's data folder nor a virtual environment."""
-        if not os.path.isdir(path) or os.path.exists(path / "pyvenv.cfg"):
+        if not (path.is_dir() and os.access(path, os.R_OK | os.X_OK)):
             return False
-        return not self._root.is_relative_to(path.resolve())
+        return not ((path / "pyvenv.cfg").exists() or self._root.is_relative_to(path.resolve()))
 
     def _link_neighbours(self, origin: Path, folder: Path) -> None:
         """A game in a project may read files that lie beside its folder."""
@@ -122,15 +123,15 @@ def _private_root(data: Path) -> Path:
     return root
 
 
-def _lock(folder: Path, *, shared: bool = False, wait: bool = True) -> int:
-    """A descriptor that holds the lock until it is closed."""
+@contextmanager
+def _locked(folder: Path, *, shared: bool = False, wait: bool = True) -> Iterator[None]:
     import fcntl  # authors' commands import this file on Windows too
 
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         kind = fcntl.LOCK_SH if shared else fcntl.LOCK_EX
         fcntl.flock(descriptor, kind if wait else kind | fcntl.LOCK_NB)
-    except OSError:
+        yield
+    finally:
+        fcntl.flock(descriptor, fcntl.LOCK_UN)  # under gevent, closing is put off
         os.close(descriptor)
-        raise
-    return descriptor

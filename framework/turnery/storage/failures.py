@@ -37,3 +37,10 @@ def read_failures(database: Database, limit: int, offset: int) -> list[Failure]:
     query = page(failures.select().order_by(failures.c.id.desc()), limit, offset)
     with database.read() as conn:
         return [Failure(*row) for row in conn.execute(query)]
+
+
+def failures_of(database: Database, table_id: str) -> list[Failure]:
+    """One table's, oldest first."""
+    query = failures.select().where(failures.c.table_id == table_id).order_by(failures.c.id)
+    with database.read() as conn:
+        return [Failure(*row) for row in conn.execute(query)]

@@ -30,7 +30,7 @@ class GameStore:
 
     def reloads(self) -> dict[str, tuple[int, str | None]]:
         """How often each game was reloaded, and the fingerprint of the files that it last took."""
-        query = select(game_settings.c["game", "reloads", "fingerprint"])
+        query = select(*game_settings.c["game", "reloads", "fingerprint"])
         with self._database.read() as conn:
             return {row.game: (row.reloads, row.fingerprint) for row in conn.execute(query)}
 

@@ -6,7 +6,6 @@ from turnery.engine.errors import Refusal
 from turnery.engine.match import Match, Step
 from turnery.engine.notify import visible
 from turnery.engine.text import _
-from turnery.modules.records import Record
 from turnery.storage.database import Database
 from turnery.storage.moves import read_moves
 from turnery.storage.tables import Statistics, read_statistics
@@ -55,11 +54,3 @@ class Archive:
         """A finished game's own statistics and the site's common ones, limited ones included."""
         with self._database.read() as conn:
             return read_statistics(conn, table.id)
-
-
-def export_table(database: Database, table: Table) -> dict[str, Any]:
-    """The whole game as JSON, with its seed and every secret, and without anyone's name."""
-    if table.setup is None:
-        raise Refusal("not_started", _("The game has not started yet."))
-    steps = [step for step, _turn in read_steps(database, table, 1, table.version)]
-    return Record(game=table.game, setup=table.setup, steps=steps, result=table.result).to_json()

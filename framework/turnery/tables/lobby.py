@@ -190,7 +190,7 @@ class Lobby:
             with watchdog((table.game, "start")):
                 match, step = Match.start(module.rules, setup)
         except GameFault as fault:
-            self._failures.record(table, "start", fault)
+            self._failures.record(table, "start", fault, args=setup.to_json())
             raise
         started = {"status": "playing", "started_at": time.time(), "options": options}
         return match, step, started | {"setup": setup}

@@ -8,7 +8,7 @@ from turnery.storage.database import Database
 from turnery.storage.retention import Retention
 from turnery.storage.tables import read_stamps, touch_tables_of
 from turnery.storage.uptime import Uptime
-from turnery.tables.archive import Archive, export_table
+from turnery.tables.archive import Archive
 from turnery.tables.autoplay import Autoplay
 from turnery.tables.background import spawn
 from turnery.tables.bus import LOBBY, RESYNC, Bus, table_topic
@@ -16,6 +16,7 @@ from turnery.tables.cache import TableCache
 from turnery.tables.chat import Chat
 from turnery.tables.clock_stops import ClockStops
 from turnery.tables.departures import Departures
+from turnery.tables.export import export_table
 from turnery.tables.failures import Failures
 from turnery.tables.lists import Lists
 from turnery.tables.lobby import Lobby

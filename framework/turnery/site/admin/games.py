@@ -71,7 +71,8 @@ def set_role(game: str) -> ResponseReturnValue:
         abort(400)
     person = services().accounts.named(name)
     if person is None:
-        raise Refusal("not_found", _("No registered user is called {name}.", name=name))
+        tell(_("No registered user is called {name}.", name=name), "error")
+        return redirect(url_for(".game", game=game, name=name), 303)  # to correct, not type again
     if DEVELOPER in (role, store.roles(person.id).get(game)):
         require_admin()
     store.set_role(person.id, game, role)

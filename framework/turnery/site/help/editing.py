@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from flask import Blueprint, abort, redirect, render_template, request
+from flask import Blueprint, abort, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from turnery.engine.errors import Refusal
 from turnery.engine.text import _
-from turnery.site.accounts.identity import require_admin, require_member, translate
+from turnery.site.accounts.identity import current_user, require_admin, require_member, translate
 from turnery.site.help.compare import Lines, differences, merge
 from turnery.site.help.markdown import render, tidy
 from turnery.site.help.pages import Page, find_page, number_in, requested_language, wiki
@@ -21,13 +21,14 @@ from turnery.site.help.wiki import (
     check_size,
 )
 from turnery.site.services import services
-from turnery.site.web.errors import status_of, tell
+from turnery.site.web.errors import on_failure_of, status_of, tell
 from turnery.site.web.limits import WIKI_EDIT, Rate
 from turnery.storage.accounts import User
 
 blueprint = Blueprint("editing", __name__)
 
 PREVIEW = Rate("wiki_preview", 10, 60)
+_SIGNED_OUT = _("You are not signed in to an account. Sign in, then come back here and save.")
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,10 @@ def edit(name: str) -> str:
 
 @blueprint.post("/<name>/edit")
 def submit(name: str) -> ResponseReturnValue:
-    page, user, form = find_page(name), require_member(), request.form
+    user = current_user()
+    if user is None or user.is_guest:
+        raise Refusal("unauthorized", _SIGNED_OUT)
+    page, form = find_page(name), request.form
     draft = Draft(
         page,
         requested_language(page),
@@ -78,6 +82,29 @@ def submit(name: str) -> ResponseReturnValue:
         return _conflict(draft), 409
     except Refusal as refusal:
         return _editor(draft, problem=translate(refusal)), status_of(refusal)
+
+
+def _unsent(status: int, code: str, reason: str) -> str:
+    """The editor for an edit that did not get as far as the wiki."""
+    user = current_user()
+    needs_account = status < 500 and (user is None or user.is_guest)
+    if needs_account:
+        reason = translate(_SIGNED_OUT)
+    elif code == "csrf":
+        reason = translate(_("The page had expired. Look the text over and save again."))
+    name, language = (request.view_args or {})["name"], request.args.get("language")
+    return render_template(
+        "help/unsent.html",
+        address=url_for("help.editing.submit", name=name, language=language),
+        sent={
+            key: request.form.get(key, "").replace("\0", "") for key in ("text", "summary", "base")
+        },
+        needs_account=needs_account,
+        reason=reason,
+    )
+
+
+on_failure_of("help.editing.submit", _unsent)
 
 
 def _preview(draft: Draft) -> str:

@@ -98,7 +98,8 @@ class Reloader:
             self._bus.publish(PROPOSED, proposal)
             old = self._catalog.games.get(game)
             package = self._catalog.package(game)
-            report = run_trial(self._database, game, package, copy.folder, old and old.folder)
+            in_service = old.folder if old else None
+            report = run_trial(self._database, game, package, copy.folder, in_service)
             module = None if report["faults"] else self._load(game, copy)
         finally:
             stop_listening()

@@ -1,6 +1,7 @@
 """Turns whatever goes wrong into a helpful page or, under /api/, into JSON."""
 
 import logging
+from collections.abc import Callable
 
 from flask import Flask, flash, g, jsonify, make_response, redirect, render_template, request
 from flask.typing import ResponseReturnValue
@@ -45,6 +46,22 @@ _HTTP_ERRORS = {
 }
 
 
+_unsent_pages: dict[str, Callable[[int, str, str], str]] = {}
+
+
+def on_failure_of(endpoint: str, page: Callable[[int, str, str], str]) -> None:
+    """Answer any failure of that form with `page(status, code, reason)`, to give its text back."""
+    _unsent_pages[endpoint] = page
+
+
+def _unsent_page() -> Callable[[int, str, str], str] | None:
+    try:
+        is_readable = request.endpoint in _unsent_pages and bool(request.form)
+    except HTTPException:  # too large to read
+        return None
+    return _unsent_pages[request.endpoint or ""] if is_readable else None
+
+
 def install(app: Flask) -> None:
     app.register_error_handler(Refusal, _refused)
     app.register_error_handler(GameFault, _game_failed)
@@ -64,6 +81,7 @@ def tell(text: str | Refusal, kind: str = "success") -> None:
 def _refused(refusal: Refusal) -> ResponseReturnValue:
     status = status_of(refusal)
     from_form = request.method == "POST" and request.referrer and bearer_token() is None
+    from_form = from_form and not _unsent_page()
     if from_form and not is_api_request() and refusal.code not in ("csrf", "forbidden"):
         tell(refusal, "error")
         return redirect(referring_page(), 303)
@@ -98,6 +116,8 @@ def _answer(status: int, code: str, reason: str | Refusal) -> ResponseReturnValu
         pass
     if is_api_request():
         return jsonify(error={"code": code, "message": translate(reason)}), status
+    if unsent := _unsent_page():
+        return unsent(status, code, translate(reason)), status
     heading = _HEADINGS.get(status, _("That move is not possible"))
     page = render_template(
         "error.html", status=status, heading=translate(heading), explanation=translate(reason)

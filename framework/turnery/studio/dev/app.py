@@ -79,7 +79,7 @@ def create_app(bench: Workbench, run: Runner) -> Flask:
 
     @app.get("/record.json")
     def record() -> Any:
-        return _json(run(lambda: bench.table.record().to_json()))
+        return _json(run(lambda: bench.record().to_json()))
 
     @app.get("/assets/<name>")
     def asset(name: str) -> Any:

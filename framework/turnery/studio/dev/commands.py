@@ -56,6 +56,7 @@ def _leave(bench: Workbench, body: Body) -> None:
 def _go(bench: Workbench, body: Body) -> None:
     bench.table.go(_number(body, "version"))
     bench.mend()
+    bench.table.retry_crashes()
 
 
 def _step(bench: Workbench, body: Body) -> None:
@@ -86,8 +87,10 @@ def _start(bench: Workbench, body: Body) -> None:
 
 def _save(bench: Workbench, body: Body) -> None:
     name = _field(body, "name", str)
-    SavedPositions(bench.folder).write(name, bench.table.record())
+    SavedPositions(bench.folder).write(name, bench.record())
     bench.notice = f"Saved as tests/records/{name}.json, which the game's tests replay."
+    if bench.record().crashes:
+        bench.notice += " They fail for as long as what crashed here does."
 
 
 def _open(bench: Workbench, body: Body) -> None:
@@ -114,14 +117,14 @@ COMMANDS: dict[str, tuple[Callable[[Workbench, Body], None], str]] = {
     "act": (_act, "The move failed, so it was not made"),
     "undo": (_undo, "The move could not be taken back"),
     "leave": (_leave, "The stand-in's move failed"),
-    "go": (_go, "That step cannot be shown"),
-    "step": (_step, "That step cannot be shown"),
+    "go": (_go, "The game fails at this step"),
+    "step": (_step, "The game fails at this step"),
     "play": (_play, "The next move failed, so play stopped here"),
     "debug": (_debug, "The debug action failed"),
     "replay": (_replay, "The moves cannot all be played again"),
     "start": (_start, "The game cannot be set up"),
     "save": (_save, "The position cannot be saved"),
-    "open": (_open, "The record cannot be opened"),
+    "open": (_open, "The recorded table fails"),
     "display": (_display, "The display cannot be changed"),
 }
 """Each with the title of the problem that the page shows if the game's code fails."""

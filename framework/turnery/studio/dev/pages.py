@@ -83,16 +83,20 @@ class Pages:
         bench = self._bench
         problems = [problem for problem in (bench.load_problem, bench.problem) if problem]
         as_move = bench.stepped and known_revision == bench.revision - 1
-        table: dict[str, Any] = {"match": None, "seats": []}
+        table: dict[str, Any] = {"match": None, "seats": [], "undo_veto": None}
         if bench.timeline:
             title = "This position does not fit the rules: replay its moves, or start a new game"
             with self._reporting(title, problems):
                 table = self._table(as_move, user_agent, problems)
+        warnings = [from_text("Warning", text, bench.folder) for text in self._warnings()]
+        for found in bench.trial_problems if not bench.load_problem else ():
+            if not any(found.repeats(shown) for shown in (*problems, *warnings)):
+                problems.append(found)
         assets = bench.game and game_assets(bench.game.module)
         html = self._render(
             "studio.html",
             problems=problems,
-            warnings=[from_text("Warning", text, bench.folder) for text in self._warnings()],
+            warnings=warnings,
             positions=SavedPositions(bench.folder),
             describe=describe,
             **table,
@@ -149,6 +153,7 @@ class Pages:
         return {
             "match": match,
             "seats": seats,
+            "undo_veto": timeline.undo_veto(),
             "frame_key": self._frame_key(),
             "state": full_state(match, before),
             "diagram": lay_out(timeline.module.rules.states, edges),

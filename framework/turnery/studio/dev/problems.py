@@ -29,6 +29,9 @@ class Problem:
     line: int | None = None
     trace: str = ""
 
+    def repeats(self, other: "Problem") -> bool:
+        return self.cause == other.cause or (self.line is not None and self.place == other.place)
+
     def __str__(self) -> str:
         return f"{self.place or self.title}: {self.cause}"
 

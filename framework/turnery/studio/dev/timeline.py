@@ -2,8 +2,9 @@
 
 import json
 import random
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from turnery.config import TABLE_SETTINGS, ConfigError, resolve_options
@@ -12,8 +13,9 @@ from turnery.engine.match import Match, Setup, Step
 from turnery.engine.notify import Notification, visible
 from turnery.engine.states import GameEnd
 from turnery.modules import GameModule
-from turnery.modules.records import Record
-from turnery.studio.check.time_limit import time_limit
+from turnery.modules.records import Crash, Record
+from turnery.modules.replaying import redo, retry
+from turnery.studio.check.time_limit import Overdue, time_limit
 from turnery.studio.dev.debugging import run_debug_action
 from turnery.studio.dev.errors import StudioError
 
@@ -21,6 +23,12 @@ MOST_MOVES = 5000
 """In one go, so that a game without an end gives the studio back."""
 _TRIES = 50  # an action may raise UserError, which a random move cannot foresee
 _LOG_LENGTH = 200
+
+
+class SetupCrash(GameFault):
+    """A table could not be set up. `record` replays the attempt."""
+
+    record: Record
 
 
 @dataclass
@@ -32,6 +40,8 @@ class Timeline:
     steps: list[Step]
     version: int
     is_recorded: bool = False
+    crashes: list[Crash] = field(default_factory=list)
+    """They go into the record, whose replay then fails until they are fixed."""
 
     @classmethod
     def start(
@@ -49,8 +59,15 @@ class Timeline:
 
     @classmethod
     def _dealt(cls, module: GameModule, setup: Setup) -> "Timeline":
-        with time_limit():
-            return cls(module, setup, [Match.start(module.rules, setup)[1]], 1)
+        try:
+            with time_limit():
+                return cls(module, setup, [Match.start(module.rules, setup)[1]], 1)
+        except (GameFault, Overdue) as error:
+            crash = SetupCrash(str(error))
+            crash.record = Record(
+                module.name, setup, [], None, [Crash(0, "start", args=setup.to_json())]
+            )
+            raise crash from error.__cause__ or error
 
     @classmethod
     def open(cls, module: GameModule, record: Record, version: int | None = None) -> "Timeline":
@@ -59,7 +76,10 @@ class Timeline:
             raise StudioError(f"that is a record of {record.game}, and this is {module.name}")
         if record.setup.players not in module.info.players:
             raise StudioError(f"{module.name} is not for {record.setup.players!r} players")
-        timeline = cls(module, record.setup, list(record.steps), len(record.steps), True)
+        if not record.steps:
+            return cls._dealt(module, replace(record.setup, stat_keys=module.rules.stat_keys))
+        steps, crashes = list(record.steps), list(record.crashes)
+        timeline = cls(module, record.setup, steps, len(steps), True, crashes)
         timeline._inspect_steps()
         timeline.go(timeline.version if version is None else version)
         return timeline.under(module)
@@ -109,7 +129,41 @@ class Timeline:
         """The steps up to the one shown."""
         match = self.match()
         result = match.result() if match.finished else None
-        return Record(self.module.name, self.setup, self.steps[: self.version], result)
+        crashes = [crash for crash in self.crashes if crash.version <= self.version]
+        return Record(self.module.name, self.setup, self.steps[: self.version], result, crashes)
+
+    def retry_crashes(self) -> None:
+        """Raises GameFault if what crashed at the step shown still does."""
+        for crash in self.crashes:
+            if (crash.version or 1) == self.version:
+                retry(self.module, self.match(), crash, self._stored)
+
+    def undo_veto(self) -> str | None:
+        """Why the move shown cannot be taken back, though its action allows undo."""
+        step = self.steps[self.version - 1]
+        if step.kind != "act" or self.version == 1:
+            return None
+        with suppress(Refusal, GameFault):  # the rules may have changed since
+            if not self.match().can_undo(step.seat):
+                match = self.match(self.version - 1)
+                redo(match, step, self._stored)
+                return match.undo_veto
+        return None
+
+    @contextmanager
+    def _trying(
+        self, kind: str, seat: int, action: str | None = None, args: Any = None
+    ) -> Iterator[None]:
+        """Limits the time of a call into the game, and remembers it if it crashes."""
+        try:
+            with time_limit():
+                yield
+        except (Refusal, StudioError):
+            raise
+        except (Exception, Overdue):
+            if (crash := Crash(self.version, kind, seat, action, args or {})) not in self.crashes:
+                self.crashes.append(crash)
+            raise
 
     def go(self, version: int) -> None:
         if not 1 <= version <= len(self.steps):
@@ -117,6 +171,9 @@ class Timeline:
         self.version = version
 
     def _take(self, step: Step) -> None:
+        # A stand-in that now moves has replaced its crash; later crashes were in another game.
+        mended = Crash(self.version, step.kind, step.seat) if step.kind == "stand_in" else None
+        self.crashes = [c for c in self.crashes if c.version <= self.version and c != mended]
         self.steps[self.version :] = [step]
         self.version = step.version
 
@@ -124,16 +181,16 @@ class Timeline:
         return self.steps[version - 1].state
 
     def act(self, seat: int, action: str, args: Any, prompt: str | None) -> None:
-        with time_limit():
+        with self._trying("act", seat, action, args):
             self._take(self.match().act(seat, action, args, prompt))
         self._let_stand_ins_move()
 
     def undo(self, seat: int) -> None:
-        with time_limit():
+        with self._trying("undo", seat):
             self._take(self.match().undo(seat, self._stored))
 
     def leave(self, seat: int) -> None:
-        with time_limit():
+        with self._trying("leave", seat):
             self._take(self.match().leave(seat))
         self._let_stand_ins_move()
 
@@ -146,7 +203,7 @@ class Timeline:
         for _ in range(MOST_MOVES):
             if (seat := match.due_stand_in) is None:
                 return
-            with time_limit():
+            with self._trying("stand_in", seat):
                 self._take(match.stand_in(seat))
         raise StudioError(f"The stand-ins have not finished after {MOST_MOVES:,} moves.")
 
@@ -158,8 +215,7 @@ class Timeline:
         for _ in range(min(moves or MOST_MOVES, MOST_MOVES)):
             before = chance.getstate()
             try:
-                with time_limit():
-                    self._take(self._some_move(match, chance, by_bot))
+                self._take(self._some_move(match, chance, by_bot))
             except BaseException:
                 chance.setstate(before)  # once it is mended, the same move is tried again
                 raise
@@ -170,16 +226,19 @@ class Timeline:
 
     def _some_move(self, match: Match, chance: random.Random, by_bot: bool) -> Step:
         if (seat := match.due_stand_in) is not None:
-            return match.stand_in(seat)
+            with self._trying("stand_in", seat):
+                return match.stand_in(seat)
         seat = chance.choice(match.active)
         for _ in range(1 if by_bot else _TRIES):
-            if by_bot:
-                chosen = self.module.choose_move(match.view(seat), match.moves(seat), chance)
-                action, args = chosen["action"], chosen["args"]
-            else:
-                action, args = match.random_move(seat, chance)
+            with self._trying("bot" if by_bot else "view", seat):
+                if by_bot:
+                    chosen = self.module.choose_move(match.view(seat), match.moves(seat), chance)
+                    action, args = chosen["action"], chosen["args"]
+                else:
+                    action, args = match.random_move(seat, chance)
             try:
-                return match.act(seat, action, args)
+                with self._trying("act", seat, action, args):
+                    return match.act(seat, action, args)
             except Refusal as refusal:
                 reason = f"Player {seat} tried {_call(action, args)}, which is refused: {refusal}"
         raise StudioError(reason)
@@ -195,20 +254,13 @@ class Timeline:
             except (Refusal, GameFault, StudioError) as error:
                 obstacle = error
                 break
+        again.crashes = [crash for crash in self.crashes if crash.version <= len(again.steps)]
         again.version = min(self.version, len(again.steps))
         return again, obstacle
 
     def _redo(self, match: Match, step: Step) -> Step:
-        if step.kind == "act":
-            return match.act(step.seat, step.action, step.args)
-        if step.kind == "stand_in":
-            return match.stand_in(step.seat or 0)
-        if step.kind == "leave":
-            return match.leave(step.seat)
-        if step.kind == "undo":
-            return match.undo(step.seat, self._stored)
-        if step.kind == "end":
-            return match.end()
+        if step.kind != "debug":
+            return redo(match, step, self._stored, self.crashes)
         if step.action:
             return run_debug_action(match, step.action, step.args)
         raise StudioError("its position was set by hand")

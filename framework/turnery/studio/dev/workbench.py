@@ -5,25 +5,36 @@ import random
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from turnery.config import ConfigError
 from turnery.engine.errors import GameFault, Refusal
 from turnery.modules import GameModule, load_module
+from turnery.modules.records import Record
 from turnery.studio.check.source import Source
 from turnery.studio.check.time_limit import SECONDS, Overdue, time_limit
 from turnery.studio.dev.debugging import DebugAction, debug_actions
 from turnery.studio.dev.errors import StudioError
 from turnery.studio.dev.machine import Edge, written_edges
-from turnery.studio.dev.problems import Problem, from_error
-from turnery.studio.dev.timeline import Timeline, describe
+from turnery.studio.dev.problems import Problem, from_error, from_text
+from turnery.studio.dev.timeline import SetupCrash, Timeline, describe
+from turnery.trial import Fault, Trial
 
 log = logging.getLogger(__name__)
 
 Opening = Callable[[GameModule], Timeline]
 FAULTS = (Exception, Overdue, SystemExit)
 """All that an author's code may raise without stopping the studio."""
+_TRIAL_MOVES = 20  # at a new table, on each save; `turnery check` plays whole games
+_TRIAL_TITLES = {
+    "load": "A file cannot be used",
+    "keep its data": "Running tables would lose data",
+    "start": "A new table cannot be set up",
+    "render": "A page cannot be drawn",
+    "move": "A move would fail",
+}
 
 
 @dataclass(frozen=True)
@@ -55,6 +66,10 @@ class Workbench:
         self.load_problem: Problem | None = None
         self.problem: Problem | None = None
         """Why the last change failed."""
+        self.trial_problems: list[Problem] = []
+        """What the files last saved would break on a site."""
+        self.failed_setup: Record | None = None
+        """Of the last change, if it was a set-up that crashed."""
         self.notice = ""
         self.loads = 0
         self.saved_files: Sequence[str] = ()
@@ -70,6 +85,10 @@ class Workbench:
         if self.timeline is None:
             raise StudioError("There is no table yet.")
         return self.timeline
+
+    def record(self) -> Record:
+        """What the page saves: the set-up that has just crashed, or else the table."""
+        return self.failed_setup or self.table.record()
 
     def wait_for_change(self, revision: int, seconds: float) -> bool:
         with self._changed:
@@ -88,10 +107,13 @@ class Workbench:
         except (StudioError, Refusal):
             raise
         except FAULTS as error:
+            self.failed_setup = error.record if isinstance(error, SetupCrash) else None
             self.problem = self.explain(failure, error)
             log.error("%s", self.problem)
         finally:
             is_same = timeline is not None and timeline is self.timeline
+            if self.timeline and not ((is_same and self.table.version == version) or self.problem):
+                self.failed_setup = None
             self.stepped = is_same and self.table.version == version + 1
             with self._changed:
                 self.revision += 1
@@ -99,7 +121,7 @@ class Workbench:
 
     def reload(self, saved_files: Sequence[str] = ()) -> None:
         """Read the files again. If that fails, the game stays as it last loaded."""
-        with self.changing("The game cannot be set up"):
+        with self.changing("The table fails with these files"):
             self.saved_files = saved_files
             try:
                 self.game = LoadedGame.read(self.folder)
@@ -109,6 +131,8 @@ class Workbench:
                 return
             self.load_problem = None
             self.loads += 1
+            self.failed_setup = None
+            self.trial_problems = list(map(self._as_problem, self._trial(self.game.module)))
             try:
                 self._carry_over(self.game.module)
             except StudioError as error:
@@ -116,11 +140,34 @@ class Workbench:
                     raise
                 self.problem = Problem("The table cannot be opened", str(error))
 
+    def _trial(self, module: GameModule) -> list[Fault]:
+        """The trial of a site's reload, on the position shown and on a new table like it."""
+        trial, old = Trial(module, time_limit), self.timeline
+        faults = trial.files()
+        try:
+            if old and old.setup.players in module.info.players:
+                with suppress(ValueError, ConfigError):  # the options may no longer allow it
+                    setup, step = old.under(module).setup, old.steps[old.version - 1]
+                    found = trial.running_table(setup, step)
+                    # The page says itself when the position does not load.
+                    faults += [fault for fault in found if fault.stage != "load"]
+                    faults += trial.new_table(setup, _TRIAL_MOVES)
+        except Overdue as error:
+            faults.append(Fault("move", "", error))
+        return list(dict.fromkeys(faults))
+
+    def _as_problem(self, fault: Fault) -> Problem:
+        title = _TRIAL_TITLES[fault.stage]
+        if fault.error is None or fault.stage == "load":
+            return from_text(title, fault.text, self.folder)
+        return self.explain(title, fault.error)
+
     def _carry_over(self, module: GameModule) -> None:
         old = self.timeline
         if old is None:
-            self.timeline = self._opening(module)
-        elif old.setup.players not in module.info.players:
+            self.open(self._opening)
+            return
+        if old.setup.players not in module.info.players:
             self.notice = f"The game is no longer for {old.setup.players}, so this is a new table."
             self.timeline = None
             self._opening = lambda module: Timeline.start(module, None, {}, old.setup.seed)
@@ -137,6 +184,7 @@ class Workbench:
             raise StudioError("The game does not load.")
         self.timeline = opening(self.game.module)
         self.mend()
+        self.table.retry_crashes()
 
     def mend(self) -> None:
         """If the position shown no longer fits the classes, come to it by its moves instead."""

@@ -46,6 +46,7 @@ _OF_USERS = standings.select().where(
     standings.c.game == sa.bindparam("game"),
     standings.c.user_id.in_(sa.bindparam("users", expanding=True)),
 )
+_INSERT = standings.insert()
 _UPDATE = standings.update().where(
     standings.c.user_id == sa.bindparam("whose"), standings.c.game == sa.bindparam("at_game")
 )
@@ -60,11 +61,13 @@ def read_standings(
     return {user: found.get(user, Standing(user, game)) for user in user_ids}
 
 
-def write_standing(conn: sa.Connection, standing: Standing) -> None:
+def write_standings(conn: sa.Connection, changed: Collection[Standing]) -> None:
     """Only for a transaction that has the game to itself: see `TotalStore.count_table`."""
-    same = {"whose": standing.user_id, "at_game": standing.game}
-    if not conn.execute(_UPDATE, vars(standing) | same).rowcount:
-        conn.execute(standings.insert(), vars(standing))
+    if new := [vars(each) for each in changed if each.played == 1]:
+        conn.execute(_INSERT, new)
+    if known := [each for each in changed if each.played > 1]:
+        rows = [vars(each) | {"whose": each.user_id, "at_game": each.game} for each in known]
+        conn.execute(_UPDATE, rows)
 
 
 def write_change(

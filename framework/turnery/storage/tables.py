@@ -86,6 +86,7 @@ _PLAYABLE_USER = sa.select(users.c.name, users.c.is_guest).where(
 _UPDATE = tables.update().where(
     tables.c.id == sa.bindparam("table"), tables.c.revision == sa.bindparam("previous")
 )
+_INSERT, _INSERT_SEATS, _INSERT_STATISTICS = tables.insert(), seats.insert(), statistics.insert()
 _DELETE_SEATS = seats.delete().where(seats.c.table_id == sa.bindparam("table"))
 
 
@@ -142,18 +143,21 @@ def seat_for(conn: sa.Connection, number: int, user: int) -> Seat | None:
 
 
 def insert_table(conn: sa.Connection, table: TableRow) -> None:
-    conn.execute(tables.insert(), _values(table))
-    _insert_seats(conn, table)
+    conn.execute(_INSERT, _values(table))
+    _insert_seats(conn, table, table.seats)
 
 
-def update_table(conn: sa.Connection, table: TableRow, setup: Any = None) -> None:
-    """Store the table over its previous revision. Raises Conflict if that one is gone."""
+def update_table(conn: sa.Connection, before: TableRow, table: TableRow, setup: Any = None) -> None:
+    """Store the table over the revision `before`. Raises Conflict if that one is gone."""
     values = _values(table) | ({"setup": setup} if setup else {})
-    which = {"table": values.pop("id"), "previous": table.revision - 1}
+    which = {"table": values.pop("id"), "previous": before.revision}
     if not conn.execute(_UPDATE, values | which).rowcount:
         raise Conflict
-    conn.execute(_DELETE_SEATS, {"table": table.id})
-    _insert_seats(conn, table)
+    if table.ended_at is None and set(before.seats) <= set(table.seats):
+        _insert_seats(conn, table, [seat for seat in table.seats if seat not in before.seats])
+    else:
+        conn.execute(_DELETE_SEATS, {"table": table.id})
+        _insert_seats(conn, table, table.seats)
 
 
 def touch_tables_of(conn: sa.Connection, user: int) -> list[str]:
@@ -167,7 +171,7 @@ def _values(table: TableRow) -> dict[str, Any]:
     return {column.name: getattr(table, column.name) for column in _COLUMNS}
 
 
-def _insert_seats(conn: sa.Connection, table: TableRow) -> None:
+def _insert_seats(conn: sa.Connection, table: TableRow, new: Sequence[Seat]) -> None:
     results = {line["seat"]: line for line in table.result or ()}
     rows = [
         {
@@ -179,10 +183,10 @@ def _insert_seats(conn: sa.Connection, table: TableRow) -> None:
             "ended_at": table.ended_at,
             **{key: results.get(seat.number, {}).get(key) for key in ("score", "rank", "won")},
         }
-        for seat in table.seats
+        for seat in new
     ]
     if rows:
-        conn.execute(seats.insert(), rows)
+        conn.execute(_INSERT_SEATS, rows)
 
 
 def insert_statistics(
@@ -196,7 +200,7 @@ def insert_statistics(
         for id_, value in values.items()
         if value is not None and math.isfinite(value)
     ]
-    conn.execute(statistics.insert(), rows)
+    conn.execute(_INSERT_STATISTICS, rows)
 
 
 def read_statistics(conn: sa.Connection, table_id: str) -> tuple[Statistics, Statistics]:

@@ -96,7 +96,8 @@ class TableCache:
         """The table for the caller alone, from memory if it is there."""
         cached = self._hold(table_id)
         try:
-            if not cached.lock.acquire(timeout=2 * DB_TIMEOUT):
+            # Trying first spares a timer, which costs more than the lock.
+            if not (cached.lock.acquire(False) or cached.lock.acquire(timeout=2 * DB_TIMEOUT)):
                 raise DatabaseUnavailable("the table is waiting for the database")
             try:
                 if load and not self._is_usable(cached):

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from turnery.config import Stat, StatsConfig
 from turnery.modules import Catalog
 from turnery.storage.database import Database
-from turnery.storage.ratings import read_standings, write_change, write_standing
+from turnery.storage.ratings import read_standings, write_change, write_standings
 from turnery.storage.totals import EVERYBODY, WINNERS, Sample, StatId, TotalStore
 from turnery.tables.outcome import Outcome
 from turnery.tables.rating import FIRST_RATING, is_rated, rate
@@ -45,8 +45,7 @@ def _update_standings(conn: sa.Connection, outcome: Outcome) -> None:
         for standing in after:
             change = _shown(standing.rating) - _shown(before[standing.user_id].rating)
             write_change(conn, standing, change, outcome.table_id, outcome.ended_at)
-    for standing in after:
-        write_standing(conn, standing)
+    write_standings(conn, after)
 
 
 def _shown(rating: int | None) -> int:

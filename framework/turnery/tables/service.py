@@ -86,7 +86,8 @@ class TableService:
         now, speed = self._uptime.now(), table.speed
         clocks = [table.turn.clock(seat.number, now, speed) for seat in table.seats]
         for seat, clock in zip(table.seats, clocks, strict=True):
-            clock["late"] &= not (seat.is_bot or seat.left)
+            if clock["late"] and (seat.is_bot or seat.left):
+                clock["late"] = False
         return clocks
 
     def refresh_user(self, user: int) -> None:

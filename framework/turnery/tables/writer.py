@@ -61,7 +61,7 @@ class TableWriter:
         """Store a change that is not a move, and with it perhaps a new table."""
         table = cached.table.but(revision=cached.table.revision + 1, **changes)
         with self._database.write() as conn:
-            update_table(conn, table)
+            update_table(conn, cached.table, table)
             if "turn" in changes:
                 update_clocks(conn, table.id, table.version, table.turn.since, table.turn.to_json())
             if creating:
@@ -153,7 +153,7 @@ class TableWriter:
         finished = table.status == "finished"
         outcome = outcome_of(table, table.match) if finished and table.match else None
         setup = table.setup.to_json() if table.setup and table.version == 1 else None
-        update_table(conn, table, setup)
+        update_table(conn, before, table, setup)
         insert_moves(conn, [row])
         if outcome:
             insert_statistics(conn, table.id, outcome.statistics, outcome.common)

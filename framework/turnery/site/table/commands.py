@@ -22,7 +22,7 @@ def run(services: Services, name: str, caller: Caller, table_id: str, body: Body
     user = caller.require_user()
     if name == "act":
         checked_id(table_id)  # needs a seat, so no other check, and no read, is called for
-    else:
+    elif services.tables.cache.cached(checked_id(table_id)).seat_of(user.id) is None:
         viewable_table(services, table_id, user)
     answer = COMMANDS[name](services, table_id, user, body)
     _TIMERS[name].observe(time.perf_counter() - began)
@@ -37,7 +37,6 @@ def create_table(services: Services, caller: Caller, body: Body) -> Body:
     user = caller.require_user()
     services.limits.check(limits.CREATE_TABLE, user.id)
     game = required(body, "game", str)
-    services.game_access.require_playable(user, game)
     table = services.tables.lobby.create(
         user.id,
         game,

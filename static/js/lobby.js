@@ -2,7 +2,7 @@
 // The server renders and decides everything; this only asks it again at the right moments.
 
 import { Backoff, jitter } from "./backoff.js";
-import { morph, morphChildren } from "./morph.js";
+import { adopt, morph, morphChildren } from "./morph.js";
 import { Socket } from "./socket.js";
 
 const POLL_MS = 4000;
@@ -47,6 +47,7 @@ function showSections(sections) {
 
 function follow(region) {
   const { live, table } = region.dataset;
+  adopt(region);
   const refresh = table
     ? refresher(() => live, (seats) => morphChildren(region, seats))
     : refresher(() => live, showSections, LIST_PAUSE_MS);
@@ -69,6 +70,7 @@ function follow(region) {
 
 function judge(settings) {
   const form = settings.closest("form");
+  adopt(settings);
   const url = () => {
     const choices = new URLSearchParams(new FormData(form));
     choices.delete("csrf_token");

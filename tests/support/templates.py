@@ -23,13 +23,13 @@ class Sample:
     def act(self, seat, action, **args):
         return self.match.act(seat, action, args)
 
-    def screen(self, seat=1, language="en", prefs=None, names=NAMES, strict=True):
-        return Screen(self.module, seat, language, prefs or {}, names, strict=strict)
+    def screen(self, seat=1, language="en", prefs=None, names=NAMES, strict=True, reuse=True):
+        return Screen(self.module, seat, language, prefs or {}, names, strict=strict, reuse=reuse)
 
     def html(self, seat=1, **settings):
-        """The board, without the line breaks that only serve patches."""
+        """The board, without its line breaks."""
         board = self.screen(seat, **settings).scene(self.match, []).parts[1]
-        return board.replace("\n", "").replace("\r", "")
+        return board.replace("\n", "")
 
 
 def apply_patch(old, patch):

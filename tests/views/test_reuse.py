@@ -1,89 +1,209 @@
 """Reusing drawings saves work, and never changes what anyone sees."""
 
+import json
+import random
+from functools import cache
+from pathlib import Path
+
 import pytest
 
-from support.templates import Sample
-from turnery.views.render import environment, reuse
+import turnery_games
+from support import random_templates
+from support.templates import Sample, apply_patch
+from turnery.engine.match import Match
+from turnery.engine.notify import visible
+from turnery.modules import load_module
+from turnery.views.render import memory, regions
+from turnery.views.render.board import render_board
+from turnery.views.render.screen import Screen
+
+BUNDLED = sorted(path.parent for path in Path(turnery_games.__path__[0]).glob("*/view.html"))
+FAULTS = Path(__file__).parents[1] / "fixtures" / "games" / "faults"
 
 
-def grid(body):
-    return "{% call(name, value) grid([0], 1) %}" + body + "{% endcall %}"
+class Browser:
+    """Has only what it was sent."""
+
+    def __init__(self, screen, match):
+        self._screen = screen
+        self.page = screen.full(match, [])["page"]
+
+    def follow(self, match, step):
+        update = json.loads(json.dumps(self._screen.advance(match, step)))
+        shown = []
+        for change in (*update.get("pauses", ()), update):
+            self.page = list(map(apply_patch, self.page, change["patch"]))
+            shown.append((self.page, change.get("lines", [])))
+        return shown
 
 
-def macro(signature, body):
-    return "{% macro " + signature + " %}" + body + "{% endmacro %}"
+def drawn_afresh(screen, match, step):
+    """The same from whole pages, with no patch."""
+    shown, told = [], 0
+    for frame in [*step.frames, {"state": match.state, "after": None}]:
+        position = Match.load(match.rules, match.setup, frame["state"], step.version)
+        news = visible(step.notifications[told : frame["after"]], screen.viewer.seat)
+        scene, told = screen.scene(position, news), frame["after"]
+        shown.append((scene.facts + scene.parts, scene.lines))
+    return shown
 
 
-TOP = macro("top()", "{{ me.hand }}")
-TRAPS = {
-    "me": [grid("{{ me.hand.cards[0] }}")],
-    "view": [grid("{{ view.players[view.seat - 1].hand }}")],
-    "variable": ["{% set top = me.hand.cards[0] %}", grid("{{ top }}")],
-    "maybe set": ["{% set x = me.hand %}", grid("{% if value %}{% set x = 1 %}{% endif %}{{ x }}")],
-    "loop": ["{% for card in me.hand.cards %}", grid("{{ loop.nextitem|d }}"), "{% endfor %}"],
-    "macro": [TOP, grid("{{ top() }}")],
-    "macro of a macro": [macro("outer()", "{{ top() }}"), TOP, "{{ outer() }}"],
-    "default": [macro("top(who=me)", "{{ who.hand }}"), "{{ top() }}"],
-    "method": [macro("top(who)", "{{ who.seat }}{{ who.get('hand') }}"), "{{ top(me) }}"],
-    "macro as argument": [TOP, macro("run(other)", "{{ other() }}"), "{{ run(top) }}"],
-    "caller": [macro("box()", "{{ caller() }}"), "{% call box() %}{{ me.hand }}{% endcall %}"],
-    "shadowed global": ["{% set material = me %}", macro("m()", "{{ material }}"), "{{ m() }}"],
-    "shadowed in a body": ["{% set material = me %}", grid("{{ material }}")],
-    "namespace": ["{% set ns = namespace(n=0) %}", grid("{% set ns.n = ns.n + 1 %}"), "{{ ns.n }}"],
-    "list": ["{% set seen = [] %}", grid("{{ seen.append(1) or '' }}"), "{{ seen }}"],
-    "include": [grid("{% include 'part.html' %}")],
-    "with context": ["{% from 'macros.html' import top with context %}", grid("{{ top() }}")],
-    "module with context": ["{% import 'macros.html' as m with context %}", grid("{{ m.top() }}")],
-    "prefs": [macro("look()", "{{ prefs[100] }}"), grid("{{ look() }}")],
-    "true is not one": ["{% call(card) hand([me.seat == 1 or 1]) %}{{ card }}{% endcall %}"],
-    "names": [grid("{{ player_name(1) }}")],
-}
+def compare(reusing, plain, players, seed, moves):
+    """Play at random, and hold every viewer's patched page against plain Jinja's."""
+    chance = random.Random(seed)
+    match, _ = Match.start(reusing.rules, reusing.new_setup(players, seed=seed))
+    pairs = []
+    for seat in [*range(1, players + 1), None]:
+        prefs = {each.id: chance.choice(each.values).value for each in reusing.preferences}
+        names = {number: f"<{chance.choice('AB')}{number}>" for number in range(1, players + 1)}
+        viewer = seat, chance.choice(["en", "en", "fr"]), prefs, names
+        browser = Browser(Screen(reusing, *viewer, strict=True), match)
+        reference = Screen(plain, *viewer, strict=True, reuse=False)
+        assert browser.page == reference.full(match, [])["page"]
+        pairs.append((browser, reference))
+    for _ in range(moves):
+        mover = chance.choice(match.active)
+        action, args = match.random_move(mover, chance)
+        if action == "close":  # the bazaar's way to end
+            continue
+        step = match.act(mover, action, args)
+        for browser, reference in pairs:
+            assert browser.follow(match, step) == drawn_afresh(reference, match, step)
+        if match.finished:
+            break
 
 
-def everything_seen(folder, pieces):
-    sample = Sample(
-        folder,
-        view_html="".join(pieces),
-        part_html="{{ me.hand }}",
-        macros_html=TOP,
-    )
-    seen = []
-    for card in ("fig1", "kiwi1"):
-        for seat in (1, 2):
-            seen.append(sample.html(seat, prefs={100: seat}, names={1: f"{card}{seat}", 2: "Bob"}))
-        sample.act(1, "eat", card=card)
-    return seen
+@pytest.mark.parametrize("folder", BUNDLED, ids=lambda folder: folder.name)
+def test_bundled_games_are_drawn_as_by_plain_jinja(folder):
+    module = load_module(folder)
+    compare(module, module, min(module.info.players), seed=1, moves=40)
+    compare(module, module, max(module.info.players), seed=2, moves=10)
 
 
-@pytest.mark.parametrize("trap", TRAPS)
-def test_the_result_is_the_same_as_without_reuse(tmp_path, monkeypatch, trap):
-    reused = everything_seen(tmp_path / "with", TRAPS[trap])
-    monkeypatch.setattr(environment, "prepare_for_reuse", lambda *arguments: None)
-    assert reused == everything_seen(tmp_path / "without", TRAPS[trap])
+@pytest.mark.parametrize("seed", range(40))
+def test_generated_templates_are_drawn_as_by_plain_jinja(tmp_path, monkeypatch, seed):
+    if seed % 4 == 0:
+        monkeypatch.setattr(memory, "GENERATION_BYTES", 20_000)
+    source = random_templates.Writer(random.Random(seed)).template()
+    print(source)
+    modules = []
+    for name in ("reusing", "plain"):
+        module = Sample(tmp_path / name, view_html=source, **random_templates.FILES).module
+        module.material = random_templates.material()
+        modules.append(module)
+    compare(*modules, players=2, seed=seed, moves=10)
 
 
-def test_only_new_pieces_are_drawn(tmp_path):
+def test_objects_that_print_alike_are_told_apart():
+    module = load_module(FAULTS / "roles")
+    match, _ = Match.start(module.rules, module.new_setup(2, seed=1))
+    pages = {render_board(module, match, seat).html.strip() for seat in (1, 2)}
+    assert pages == {"<p>Agent: protect the king</p>", "<p>Agent: KILL the king</p>"}
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        "{% for x in LIST %}{{ m(x) }}{% endfor %}",
+        "{% for x in LIST %}{{ m([{'k': x}]) }}{% endfor %}",
+        "{% call(x) hand(LIST) %}{{ x }}{{ x is mapping }}{% endcall %}",
+        "{% for x in LIST %}{{ _('{x}', x=x) }}{% endfor %}",
+    ],
+)
+def test_values_that_are_equal_or_print_alike_are_told_apart(tmp_path, drawing):
+    values = "[1, true, 1.0, '1', (1,), [1], [true], '<', '<'|safe, {1: 0, 2: 0}, {2: 0, 1: 0}]"
     sample = Sample(
         tmp_path,
-        view_html="{% macro panel(player) %}{{ material.note(player.seat) }}{% endmacro %}"
+        view_html="{% macro m(x) %}{{ x }} {{ x|pprint }}{% endmacro %}"
+        + drawing.replace("LIST", values),
+    )
+    assert sample.html() == sample.html(reuse=False)
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "{{ material.cards.append(view.seat) or '' }}{{ material.cards }}",
+        "{{ material.add(material.cards, view.seat) or '' }}{{ material.cards }}",
+        "{% import 'a.html' as a %}{{ a.cards.append(view.seat) or '' }}{{ a.cards }}",
+        "{% import 'a.html' as a %}{{ a.add(view.seat) }}",
+        "{{ prefs.setdefault('cards', []).append(view.seat) or '' }}{{ prefs.cards }}",
+    ],
+)
+def test_what_a_template_changes_reaches_no_other_drawing(tmp_path, change):
+    sample = Sample(
+        tmp_path,
+        view_html=change,
+        a_html="{% set cards, ns = [], namespace(cards=[]) %}"
+        "{% macro add(x) %}{% set ns.cards = ns.cards + [x] %}{{ ns.cards }}{% endmacro %}",
+    )
+    sample.module.material = {"cards": [], "add": lambda cards, card: cards.append(card)}
+    screens = {seat: sample.screen(seat) for seat in (1, 2)}
+    boards = [screens[seat].scene(sample.match, []).parts[1] for seat in (1, 2, 1)]
+    assert boards == ["[1]", "[2]", "[1]"]
+    assert sample.module.material["cards"] == []
+
+
+def test_a_template_that_extends_another_may_redefine_a_helper(tmp_path):
+    sample = Sample(
+        tmp_path,
+        view_html="{% extends 'base.html' %}{% set place = view.seat %}"
+        "{% block b %}{% for _x in 'x' %}{{ super() }}{% endfor %}{% endblock %}",
+        base_html="{% block b %}{% for _x in 'x' %}{{ place }}{% endfor %}{% endblock %}",
+    )
+    assert [sample.html(seat) for seat in (1, 2)] == ["1", "2"]
+
+
+@pytest.fixture
+def drawn(monkeypatch):
+    """The text of each region, as it is drawn."""
+    texts, joined = [], regions.joined
+    monkeypatch.setattr(
+        regions, "joined", lambda parts: texts.append("".join(parts)) or joined(parts)
+    )
+    return texts
+
+
+def test_only_what_changed_is_drawn_and_only_once_for_all(tmp_path, drawn):
+    sample = Sample(
+        tmp_path,
+        view_html="{% macro panel(player) %}{{ material.name(player.seat) }}{% endmacro %}"
         "{% for player in view.players %}"
-        "{% call(name, card) grid(player.stall, 3) %}{{ material.note(name) }}{% endcall %}"
+        "{% call(name, card) grid(player.stall, 3) %}{{ name }} {{ card }}{% endcall %}"
         "{% endfor %}",
     )
-    drawn = []
-    sample.module.material = {"note": drawn.append}
+    sample.module.material = {"name": cache(str)}
     sample.html(1)
-    assert drawn == ["a1", "b1", "c1", "a2", "b2", "c2", 1, 2]
     drawn.clear()
     sample.act(1, "show", card="fig1", cell=4)
     for seat in (1, 2, None):
         sample.html(seat)
-    assert drawn == ["b2"]
+    [cell, item, loop] = drawn
+    assert cell == "b2 fig1"
+    assert loop.startswith(item)
 
 
-def test_memory_is_bounded(monkeypatch):
-    monkeypatch.setattr(reuse, "_MOST_CHARACTERS", 5000)
-    drawings, drawn = reuse.Drawings(), []
-    for number in [*range(100), 99, 0]:
-        drawings.draw_each(("block",), lambda value: drawn.append(value) or "x", [number])
-    assert drawn[100:] == [0]
+def test_a_long_loop_draws_only_its_new_item(tmp_path, drawn):
+    sample = Sample(
+        tmp_path, view_html="{% for n in range(302 - view.pile.count) %}<i>{{ n }}</i>{% endfor %}"
+    )
+    screen = sample.screen()
+    screen.full(sample.match, [])
+    drawn.clear()
+    update = screen.advance(sample.match, sample.act(1, "draw"))
+    assert drawn[:-1] == ["<i>300</i>"]
+    assert update["patch"][3][1:] == (("<i>300</i>",),)
+
+
+def test_memory_is_bounded_but_keeps_what_a_page_uses(monkeypatch):
+    monkeypatch.setattr(memory, "GENERATION_BYTES", 5000)
+    store = memory.Memory()
+    page = store.start_page({})
+    store.keep(b"mine", "html")
+    for number in range(100):
+        store.start_page({})
+        store.keep(b"%d" % number, "html")
+    store.start_page({})
+    assert [store.find(key) for key in (b"mine", b"0", b"99")] == [None, None, "html"]
+    store.start_page(page)
+    assert store.find(b"mine") == "html"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from itertools import product
 from typing import NamedTuple
 
@@ -29,14 +29,15 @@ class Item:
     name: str
     shape: str
 
-    @property
+    @cached_property
     def width(self) -> int:
         return len(self.shape.split("/")[0])
 
-    @property
+    @cached_property
     def height(self) -> int:
         return len(self.shape.split("/"))
 
+    @cache  # noqa: B019 - items last for ever, and this lets drawings of them be reused
     def cell_names(self, flip: bool, turns: int, row: int, column: int) -> str:
         """What it covers, for those who cannot see it: "a1" is the top left, "e1" the top right."""
         cells = positions(self.shape, flip, turns)[row, column]

@@ -1,6 +1,6 @@
 // The studio's page: waits for each snapshot, shows it, and hands every seat's frame its update.
 
-import { morphChildren } from "../morph.js";
+import { adopt, morphChildren } from "../morph.js";
 import { parse, setAttribute, sleep } from "../table/dom.js";
 import { enableControls, placeSlider } from "./controls.js";
 import { showToast } from "./toast.js";
@@ -12,6 +12,7 @@ const root = document.querySelector("#studio");
 let latest = null;
 let wantsAll = true;
 let request = new AbortController();
+adopt(root);
 
 function show(snapshot) {
   const fresh = parse(snapshot.html);

@@ -1,4 +1,4 @@
-// The client's half of turnery/views/patch.py.
+// The client's half of turnery/views/render/patch.py.
 
 /** Gives the new text, or null if the patch was made for another text. Positions are code points. */
 export function applyPatch(text, patch) {

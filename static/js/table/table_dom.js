@@ -1,7 +1,7 @@
 // Shows the server's drawing of a table: status, board, panels and log.
 
+import { adopt, morphChildren } from "../morph.js";
 import { element, parse, setAttribute } from "./dom.js";
-import { adopt, morph } from "./morph.js";
 
 const MOST_LOG_LINES = 300;
 
@@ -23,7 +23,7 @@ export class TableDom {
   draw([changing, lasting, ...parts]) {
     for (const slot of this.#slots) {
       const index = Number(slot.dataset.part);
-      if (parts[index] !== this.#parts[index]) morph(slot, parts[index]);
+      if (parts[index] !== this.#parts[index]) morphChildren(slot, parse(parts[index]));
     }
     this.#parts = parts;
     const [active, progression, undo] = JSON.parse(changing);

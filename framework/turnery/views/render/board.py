@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from turnery.engine.match import Match
 from turnery.engine.text import _
 from turnery.views.i18n.translations import translator
-from turnery.views.render.environment import ViewError, game_template
+from turnery.views.render.constants import ChangesMaterial
+from turnery.views.render.drawn import stripped
+from turnery.views.render.environment import GameTemplate, ViewError, game_template
 from turnery.views.render.helpers import PlayerNames
+from turnery.views.render.memory import Drawings, memory
 from turnery.views.render.messages import Drawers, as_text
+from turnery.views.render.regions import call_macro
 
 if TYPE_CHECKING:
     from turnery.modules import GameModule
+
+_T = TypeVar("_T")
 
 
 @dataclass(slots=True)
@@ -40,7 +46,10 @@ class Board:
 
 
 class Viewer:
-    """Someone at one table, with their language and preferences."""
+    """Someone at one table, with their language and preferences.
+
+    Without `reuse`, plain Jinja draws all of every page. The page must be the same either way.
+    """
 
     def __init__(
         self,
@@ -49,6 +58,8 @@ class Viewer:
         language: str,
         prefs: Mapping[int, int],
         names: Mapping[int, str],
+        *,
+        reuse: bool = True,
     ) -> None:
         self.module = module
         self.seat = seat
@@ -57,6 +68,8 @@ class Viewer:
         self.prefs = {each.id: prefs.get(each.id, each.default) for each in module.preferences}
         self.names = {number: as_text(name, self.translator) for number, name in names.items()}
         self._player_name = PlayerNames(self.names)
+        self._reuse = reuse
+        self._last_page: Drawings = {}
 
     def color(self, seat: int) -> str:
         return f"#{self.module.info.colors[seat - 1]}"
@@ -68,9 +81,24 @@ class Viewer:
             player["color"] = self.color(player["seat"])
         return view
 
-    def draw(self, match: Match) -> Board:
-        """Raises whatever the template does: `ViewError.of` says where."""
-        template, view = game_template(self.module, self.language), self.view(match)
+    def draw(self, match: Match, use: Callable[[Board], _T]) -> _T:
+        """What `use` makes of the board, whose macros it may call.
+
+        Raises whatever the template does: `ViewError.of` says where.
+        """
+        template = game_template(self.module, self.language, self._reuse)
+        self._last_page = memory.start_page(self._last_page)
+        try:
+            return use(self._board(template, match))
+        except ChangesMaterial:
+            template.copy_material()
+        try:
+            return use(self._board(template, match))
+        except ChangesMaterial as error:
+            raise TypeError("a template may not change this part of the material") from error
+
+    def _board(self, template: GameTemplate, match: Match) -> Board:
+        view = self.view(match)
         players, first = view["players"], (self.seat or 1) - 1
         html, defined = template.render(
             {
@@ -79,14 +107,22 @@ class Viewer:
                 "seating": players[first:] + players[:first],
                 "is_spectator": self.seat is None,
                 "moves": match.moves(self.seat) if template.reads_moves else [],
-                "prefs": self.prefs,
+                "prefs": dict(self.prefs),
                 "player_name": self._player_name,
             }
         )
         score, panel = defined.get("score"), defined.get("panel")
-        scores = [score(each) if callable(score) else str(each["score"]) for each in players]
-        panels = [str.strip(panel(each)) if callable(panel) else "" for each in players]
-        return Board(html, list(map(str.strip, scores)), panels, view, defined)
+        scores = [
+            stripped(call_macro(score, each) if callable(score) else str(each["score"]))
+            for each in players
+        ]
+        panels = [stripped(call_macro(panel, each)) if callable(panel) else "" for each in players]
+        return Board(html, scores, panels, view, defined)
+
+
+def _as_plain_text(board: Board) -> Board:
+    scores, panels = [*map(str, board.scores)], [*map(str, board.panels)]
+    return Board(str(board.html), scores, panels, board.view, board.defined)
 
 
 def render_board(
@@ -96,11 +132,14 @@ def render_board(
     language: str = "en",
     prefs: Mapping[int, int] | None = None,
     names: Mapping[int, str] | None = None,
+    *,
+    reuse: bool = True,
 ) -> Board:
     """The board as `seat` sees it. Raises ViewError."""
     seats = range(1, match.setup.players + 1)
     names = names or {number: _("Player {seat}", seat=number) for number in seats}
     try:
-        return Viewer(module, seat, language, prefs or {}, names).draw(match)
+        viewer = Viewer(module, seat, language, prefs or {}, names, reuse=reuse)
+        return viewer.draw(match, _as_plain_text)
     except Exception as error:
         raise ViewError.of(error, module.folder) from error

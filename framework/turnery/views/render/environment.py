@@ -20,14 +20,13 @@ from jinja2.debug import rewrite_traceback_stack
 from turnery.views.assets.files import game_assets
 from turnery.views.i18n.translations import install, translator
 from turnery.views.render.attributes import plain
+from turnery.views.render.calls import PlainEnvironment, ReusingEnvironment
+from turnery.views.render.compiler import VIEW_FILE
+from turnery.views.render.drawn import joined
 from turnery.views.render.helpers import Helpers
-from turnery.views.render.purity import prepare_for_reuse
-from turnery.views.render.shortcuts import QuickContext, QuickEnvironment
 
 if TYPE_CHECKING:
     from turnery.modules import GameModule
-
-VIEW_FILE = "view.html"
 
 
 class ViewError(Exception):
@@ -48,9 +47,10 @@ class ViewError(Exception):
         return cls(f"{where}: {type(error).__name__}: {error}")
 
 
-class _GameEnvironment(QuickEnvironment):
+class _Inspecting(PlainEnvironment):
     reads_moves = False
     """Whether any template may read `moves`, which is costly to list."""
+    sets_namespaces = False
 
     def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
         tree = super()._parse(source, name, filename)
@@ -58,16 +58,21 @@ class _GameEnvironment(QuickEnvironment):
         self.reads_moves |= any(tree.find_all((nodes.Include, nodes.Extends)))
         imports: Any = tree.find_all((nodes.Import, nodes.FromImport))
         self.reads_moves |= any(node.with_context for node in imports)
-        prepare_for_reuse(tree, self, name)
+        self.sets_namespaces |= any(tree.find_all(nodes.NSRef))
         return tree
 
 
-class GameTemplate:
-    """A game's view.html, compiled for one language."""
+class _Reusing(_Inspecting, ReusingEnvironment):
+    pass
 
-    def __init__(self, module: GameModule, language: str) -> None:
+
+class GameTemplate:
+    """A game's view.html, compiled for one language. Without `reuse` it is plain Jinja."""
+
+    def __init__(self, module: GameModule, language: str, reuse: bool) -> None:
         reader = translator(language, module.folder)
-        environment = _GameEnvironment(
+        environment = self.environment = (_Reusing if reuse else _Inspecting)(
+            module.material,
             loader=FileSystemLoader(module.folder, encoding="utf-8-sig"),
             autoescape=True,
             undefined=StrictUndefined,
@@ -79,31 +84,51 @@ class GameTemplate:
         # The same view must always give the same page.
         del environment.globals["lipsum"], environment.filters["random"]
         environment.policies["json.dumps_kwargs"] = {"default": plain}
-        environment.globals.update(Helpers(reader, game_assets(module).sprites).by_name())
-        environment.globals["material"] = module.material
-        self.environment = environment
+        helpers = Helpers(reader, game_assets(module).sprites).by_name()
+        helpers |= {name: environment.globals[name] for name in ("_", "ngettext")}
+        environment.globals.update(helpers)
+        environment.trust(helpers.values())
         self._template: Template = environment.get_template(VIEW_FILE)
         self._globals = dict(environment.globals)
         self.reads_moves = environment.reads_moves
+        self._copies_material = False
+
+    def copy_material(self) -> None:
+        """From now on each drawing gets a copy of the material, which it may change."""
+        self._copies_material = True
+        if isinstance(self.environment, ReusingEnvironment):
+            self.environment.reuse.is_on = False
 
     def render(self, variables: dict[str, Any]) -> tuple[str, dict[str, Any]]:
         """The output, and what the template defined at its top level."""
-        template = self._template
-        context = QuickContext(
-            template.environment, self._globals | variables, template.name, template.blocks
+        template, environment = self._template, self.environment
+        if self._copies_material:
+            copy = environment.material.copy()
+            environment.globals["material"] = self._globals["material"] = copy
+        if environment.had_effect or environment.sets_namespaces or self._copies_material:
+            self._forget_imports()
+        context = environment.context_class(
+            environment, self._globals | variables, template.name, template.blocks
         )
-        return "".join(template.root_render_func(context)), context.vars
+        context.shadows = None  # type: ignore[attr-defined]
+        return joined([*template.root_render_func(context)]), context.vars
+
+    def _forget_imports(self) -> None:
+        """Jinja keeps an imported file's variables, in which one viewer may have left something."""
+        self.environment.had_effect = False
+        for template in (self.environment.cache or {}).values():
+            template._module = None
 
 
-_compiled: dict[int, dict[str, GameTemplate]] = {}
+_compiled: dict[int, dict[tuple[str, bool], GameTemplate]] = {}
 
 
-def game_template(module: GameModule, language: str) -> GameTemplate:
+def game_template(module: GameModule, language: str, reuse: bool = True) -> GameTemplate:
     """Compiled once; a reloaded game is a new module."""
     if id(module) not in _compiled:
         _compiled[id(module)] = {}
         weakref.finalize(module, _compiled.pop, id(module), None)
-    by_language = _compiled[id(module)]
-    if language not in by_language:
-        by_language[language] = GameTemplate(module, language)
-    return by_language[language]
+    compiled = _compiled[id(module)]
+    if (language, reuse) not in compiled:
+        compiled[language, reuse] = GameTemplate(module, language, reuse)
+    return compiled[language, reuse]

@@ -10,26 +10,29 @@ from markupsafe import Markup, escape
 from turnery.engine.text import _
 from turnery.views.i18n.translations import Translator
 from turnery.views.render.attributes import mark, piece, place
+from turnery.views.render.drawn import joined, parts_of, stripped
+from turnery.views.render.keys import Keyed
 from turnery.views.render.messages import as_text, name_html
-from turnery.views.render.purity import REUSE
-from turnery.views.render.reuse import Drawings, Reads
+from turnery.views.render.regions import call_macro, draw_each
 
 Body = Callable[..., str]
 
 
 class Helpers:
-    """The helpers of one game in one language. docs/templates.md describes them."""
+    """The helpers of one game in one language. docs/templates.md describes them.
+
+    What each gives is reused, so it must depend on nothing but its arguments.
+    """
 
     def __init__(self, translator: Translator, sprites: Iterable[str]) -> None:
         self._translator = translator
         self._sprites = frozenset(sprites)
-        self._drawings = Drawings()
 
     def by_name(self) -> dict[str, Any]:
         drawing = [self.grid, self.hand, self.pile, self.player_panel, self.dialog, self.counter]
         others = [self.sprite, self.tooltip, self.ask_before, mark, piece, place]
         helpers: list[Any] = [*drawing, *others]
-        return {helper.__name__: helper for helper in helpers} | {REUSE: self._drawings.macro}
+        return {helper.__name__: helper for helper in helpers}
 
     def _text(self, text: Any) -> Markup:
         return escape(as_text(text, self._translator))
@@ -52,7 +55,6 @@ class Helpers:
         highlight: Iterable[Any] = (),
         coordinates: bool = False,
         caller: Body,
-        reads: Reads | None = None,
         **more: Any,
     ) -> Markup:
         values, columns = _flatten(cells, columns)
@@ -62,22 +64,18 @@ class Helpers:
             names = _cell_names(names, len(values), columns)
         if len(names) != len(values):
             raise ValueError(f"grid() has {len(values)} cells but {len(names)} names")
-
-        def cell(name: Any, value: Any) -> str:
-            text = ",".join(map(str, name)) if isinstance(name, tuple | list) else name
-            return (
-                f'<div class="t-cell" data-cell="{escape(text)}">{_line(caller(name, value))}</div>'
-            )
-
-        drawn = self._drawings.draw_each(reads, cell, names, values)
+        drawn = draw_each(caller, _cell, [*zip(names, values, strict=True)])
         for each in highlight:
             name: Any = tuple(each) if isinstance(each, list) else each
             if name in names:
                 index = names.index(name)
-                drawn[index] = drawn[index].replace("t-cell", "t-cell is-highlighted", 1)
+                start, *rest = parts_of(drawn[index])
+                drawn[index] = joined([start.replace("t-cell", "t-cell is-highlighted", 1), *rest])
         start = f'<div {self._start("t-grid", more, label)} style="--columns:{columns:d}">'
-        html = "\n".join([start, *drawn, "</div>"])
-        return Markup(_with_coordinates(html, len(values), columns) if coordinates else html)
+        if coordinates:
+            rulers = f'<div class="t-coordinates">{_rulers(len(values), columns)}'
+            return joined([rulers, start, *drawn, "</div></div>"])
+        return joined([start, *drawn, "</div>"])
 
     def hand(
         self,
@@ -85,14 +83,13 @@ class Helpers:
         *,
         label: str | None = None,
         caller: Body,
-        reads: Reads | None = None,
         **more: Any,
     ) -> Markup:
         count, known = _contents(cards)
         values = [None] * count if known is None else known
-        drawn = self._drawings.draw_each(reads, lambda card: _line(caller(card)), values)
+        drawn = draw_each(caller, _card, [*zip(values, strict=True)])
         start = f'<div {self._start("t-hand", more, label)} style="--count:{count}">'
-        return Markup("\n".join([start, *drawn, "</div>"]))
+        return joined([start, *drawn, "</div>"])
 
     def pile(
         self,
@@ -102,29 +99,26 @@ class Helpers:
         label: str | None = None,
         marks: str = "",
         caller: Body | None = None,
-        reads: Reads | None = None,
         **more: Any,
     ) -> Markup:
         count, known = _contents(deck)
         top = '<div class="t-card is-face-down"></div>' if count else ""
-        if count and (body := caller):
-            card = known[0] if known else None
-            [top] = self._drawings.draw_each(reads, lambda card: _line(body(card)), [card])
+        if count and caller:
+            top = stripped(call_macro(caller, known[0] if known else None))
         kind = "t-pile" if count > 1 else "t-pile is-thin" if count else "t-pile is-empty"
         caption = f'<span class="t-caption">{self._text(label)}</span>' if label else ""
-        return Markup(
-            f"<div {self._start(kind, more)}{escape(marks)}>"
-            f'<div class="t-top"{place(name) if name else ""}>\n{top}\n</div>'
-            f'{caption}<span class="t-count">{count}</span></div>'
-        )
+        start = f"<div {self._start(kind, more)}{escape(marks)}>"
+        start += f'<div class="t-top"{place(name) if name else ""}>'
+        end = f'</div>{caption}<span class="t-count">'
+        return joined([start, top, end, str(count), "</span></div>"])
 
     def player_panel(self, player: Mapping[str, Any], *, caller: Body, **more: Any) -> Markup:
         seat, name = player["seat"], player["name"]
-        return Markup(
+        start = (
             f'<div {self._start(f"t-player seat-{seat}", more, name)} data-seat="{seat}"'
             f' data-place="player-{seat}"><div class="t-player-name">{name_html(seat, name)}</div>'
-            f"\n{caller()}</div>"
         )
+        return joined([start, call_macro(caller), "</div>"])
 
     def dialog(
         self,
@@ -139,13 +133,14 @@ class Helpers:
         own_id, heading = escape(f"dialog-{id}"), self._text(title)
         close = self._text(_("Close"))
         opener = f'<button type="button" class="button small" data-opens="{own_id}">'
-        return Markup(
+        start = (
             (f"{opener}{self._text(button)}</button>" if button else "")
             + f'<dialog {self._start("t-dialog", more)} id="{own_id}" aria-label="{heading}"'
             f"{' data-open' if open else ''}><header><h2>{heading}</h2>"
             f'<button type="button" class="button small" data-closes>{close}</button>'
-            f"</header>\n{caller()}</dialog>"
+            "</header>"
         )
+        return joined([start, call_macro(caller), "</dialog>"])
 
     def counter(self, value: Any, label: str, *, icon: str | None = None, **more: Any) -> Markup:
         text = self._text(label)
@@ -170,22 +165,28 @@ class Helpers:
         return Markup(f'<p hidden data-ask-before="{escape(action)}">{self._text(question)}</p>')
 
 
-class PlayerNames:
+class PlayerNames(Keyed):
     """`player_name` in a template. It knows one table's players, so it is not a constant."""
 
     def __init__(self, names: Mapping[int, str]) -> None:
         self._html = {seat: Markup(name_html(seat, name)) for seat, name in names.items()}
+        self._key = {seat: str(html) for seat, html in self._html.items()}
 
     def __call__(self, player: int | Mapping[str, Any]) -> Markup:
         return self._html[player if isinstance(player, int) else player["seat"]]
 
-    def __repr__(self) -> str:
-        return repr(self._html)
+    def key(self) -> Any:
+        return self._key
 
 
-def _line(html: str) -> str:
-    """One piece as one line of the page, which makes patches quick. HTML reads CR as LF."""
-    return str.strip(html).replace("\n", "\r")
+def _cell(body: Body, name: Any, value: Any) -> str:
+    text = ",".join(map(str, name)) if isinstance(name, tuple | list) else name
+    start = f'<div class="t-cell" data-cell="{escape(text)}">'
+    return joined([start, stripped(body(name, value)), "</div>"])
+
+
+def _card(body: Body, card: Any) -> str:
+    return stripped(body(card))
 
 
 def _contents(cards: Any) -> tuple[int, Sequence[Any] | None]:
@@ -206,7 +207,7 @@ def _flatten(cells: Any, columns: int | None) -> tuple[list[Any], int]:
     return [value for row in values for value in row], len(values[0])
 
 
-class _Pair(tuple[int, ...]):
+class _Pair(tuple[int, ...], Keyed):
     """A cell's row and column. It equals the list that a tuple field becomes in a view."""
 
     __slots__ = ()
@@ -217,6 +218,9 @@ class _Pair(tuple[int, ...]):
 
     def __ne__(self, other: object) -> bool:
         return not self == other
+
+    def key(self) -> Any:
+        return tuple(self)
 
 
 @lru_cache(maxsize=256)
@@ -229,10 +233,6 @@ def _cell_names(scheme: str | int, count: int, columns: int) -> Sequence[Any]:
     if scheme != "a1" or columns > len(ascii_lowercase):
         raise ValueError('grid() names are "a1" (up to 26 columns), "row,column", 0, 1 or a list')
     return tuple(f"{ascii_lowercase[column]}{row + 1}" for row, column in positions)
-
-
-def _with_coordinates(grid: str, count: int, columns: int) -> str:
-    return f'<div class="t-coordinates">{_rulers(count, columns)}\n{grid}</div>'
 
 
 @lru_cache(maxsize=64)

@@ -1,11 +1,13 @@
 """Status texts and log lines as HTML."""
 
+import copy
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
 
 from markupsafe import escape
 
+from turnery.engine.message import parts_of
 from turnery.engine.text import (
     PLACEHOLDER,
     YOU,
@@ -16,6 +18,8 @@ from turnery.engine.text import (
     translated,
 )
 from turnery.views.i18n.translations import Translator
+from turnery.views.render.drawn import joined
+from turnery.views.render.regions import call_macro
 
 Drawers = Mapping[str, Callable[[Any], str]]
 """By argument name, the template's macro that draws it."""
@@ -41,6 +45,11 @@ def _is_worded(value: Any) -> bool:
     return isinstance(value, dict) and ("$text" in value or "$player" in value)
 
 
+def _own(value: Any) -> Any:
+    """Viewers share a message, and a macro may change what it is given."""
+    return copy.deepcopy(value) if isinstance(value, list | dict) else value
+
+
 class MessageWriter:
     """Words messages for one reader at one table."""
 
@@ -58,10 +67,10 @@ class MessageWriter:
             if name not in values:
                 pieces[index] = f"{{{name}}}"
             elif name in drawers and not _is_worded(values[name]):
-                pieces[index] = drawers[name](values[name]).strip()
+                pieces[index] = str.strip(call_macro(drawers[name], _own(values[name])))
             else:
                 pieces[index] = self._word(values[name], drawers)
-        return "".join(pieces)
+        return joined(pieces)
 
     def _word(self, value: Any, drawers: Drawers) -> str:
         if isinstance(value, list):
@@ -75,4 +84,5 @@ class MessageWriter:
                 return self.html(value, drawers)
             if "face" in value:
                 return self._word(value["face"], drawers)
+            return " ".join(self._word(part, drawers) for part in parts_of(value))
         return "?" if value is None else str(escape(value))

@@ -1,4 +1,4 @@
-"""The difference between two texts, small enough to send after every move.
+"""The difference between two drawings, read off the parts that they were joined from.
 
 A patch is 0 for no change, a string for a new text, or a list of steps along the old text:
 
@@ -13,40 +13,41 @@ static/js/table/splice.js applies them.
 """
 
 import re
-from bisect import bisect_left
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, compress, count, zip_longest
 from operator import ne
+
+from turnery.views.render.drawn import joined, parts_of
 
 _Step = int | str | tuple[str] | tuple[int, int]
 Patch = int | str | tuple[_Step, ...]
 _Edit = tuple[int, int, str]  # the start and end of what is replaced, and its replacement
 
-_TOKEN = re.compile(r"\w+|\W")
+_BEFORE_TAG = re.compile("(?=<[^/])")
 _SHORTEST_PATCHED = 24
 _SHORTEST_KEPT = 7  # keeping fewer characters costs more than sending them again
 _SHORTEST_COPY = 20
-_LONGEST_SEARCHED = 400
-_LONGEST_REMEMBERED = 1000
+_LONGEST_SHORT = 1000
+_MOST_PAIRED = 12
 
 
 def make_patch(old: str, new: str) -> Patch:
     if old == new:
         return 0
     if len(new) < _SHORTEST_PATCHED:
-        return new
-    return (_short_steps if len(old) + len(new) < _LONGEST_REMEMBERED else _long_steps)(old, new)
+        return str(new)
+    return (_short_steps if len(old) + len(new) < _LONGEST_SHORT else _long_steps)(old, new)
 
 
 def _steps(old: str, new: str) -> tuple[_Step, ...]:
     steps: list[_Step] = []
     at = 0
-    for start, end, text in _line_edits(old, new):
+    for start, end, text in _merged(_edits(old, new), old):
         if start > at:
             steps.append(start - at)
-        if len(text) == end - start:
-            steps.append(text)
+        if len(text) == end - start and len(text) < 2 * _SHORTEST_COPY:
+            steps.append(str(text))
         else:
             steps += [start - end] if end > start else []
             steps += _insertion(old, text)
@@ -54,84 +55,50 @@ def _steps(old: str, new: str) -> tuple[_Step, ...]:
     return (*steps, len(old) - at) if at < len(old) else tuple(steps)
 
 
-# The viewers of a table are drawn one after another, and often see the same board.
-_long_steps = lru_cache(maxsize=16)(_steps)
-_short_steps = lru_cache(maxsize=2048)(_steps)
-
-
-def _insertion(old: str, text: str) -> Iterator[_Step]:
-    """The text, with what the old one has already given by reference."""
-    sent = at = 0
-    while at <= min(len(text) - _SHORTEST_COPY, sent + _LONGEST_SEARCHED):
-        found = old.find(text[at : at + _SHORTEST_COPY])
-        if found < 0:
-            at += _SHORTEST_COPY // 2
-            continue
-        source = old[found : found + len(text) - at]
-        length = next(compress(count(), map(ne, source, text[at:])), len(source))
-        if at > sent:
-            yield (text[sent:at],)
-        yield found, length
-        sent = at = at + length
-    if sent < len(text):
-        yield (text[sent:],)
-
-
-def _line_edits(old: str, new: str) -> Iterator[_Edit]:
-    before, after = old.split("\n"), new.split("\n")
-    lengths = [0, *accumulate(map(len, before))]
-    for start, end, new_start, new_end in _changes(before, after, before, after):
-        if end - start == new_end - new_start:
-            pairs = list(zip(before[start:end], after[new_start:new_end], strict=True))
-        else:
-            # Each line takes its line break along; the last line of a text has none.
-            tail = [""] if end < len(before) else []
-            if not tail and start:
-                start, new_start = start - 1, new_start - 1
-            pairs = [
-                ("\n".join(before[start:end] + tail), "\n".join(after[new_start:new_end] + tail))
-            ]
-        for line, (was, now) in enumerate(pairs, start):
-            at = lengths[line] + line
-            is_short = len(was) + len(now) < _LONGEST_REMEMBERED
-            for first, last, text in (_remembered_edits if is_short else _word_edits)(was, now):
-                yield at + first, at + last, text
-
-
-def _word_edits(old: str, new: str) -> list[_Edit]:
-    head = _shared_start(old, new)
-    tail = _shared_start(old[head:][::-1], new[head:][::-1])
-    before = _TOKEN.findall(old, head, len(old) - tail)
-    after = _TOKEN.findall(new, head, len(new) - tail)
-    offsets = list(accumulate(map(len, before), initial=head))
+def _edits(old: str, new: str) -> list[_Edit]:
+    if not (old and new) or len(new) < _SHORTEST_KEPT:
+        return [(0, len(old), new)]
+    before: Sequence[str] = parts_of(old)
+    after: Sequence[str] = parts_of(new)
+    if not (before and after):
+        # A filter's output, for one, has lost its parts. Tags stand in for them.
+        before, after = _BEFORE_TAG.split(old), _BEFORE_TAG.split(new)
+        if max(len(before), len(after)) <= 2:
+            return [_trimmed(old, new)]
+    offsets = [0, *accumulate(map(len, before))]
     edits: list[_Edit] = []
-    for first, last, new_first, new_last in _changes(before, after, _runs(before), _runs(after)):
-        start, text = offsets[first], "".join(after[new_first:new_last])
-        if edits and start - edits[-1][1] < _SHORTEST_KEPT:
-            earlier_start, earlier_end, earlier_text = edits.pop()
-            start, text = earlier_start, earlier_text + old[earlier_end:start] + text
-        edits.append((start, offsets[last], text))
+    for start, end, new_start, new_end in _changes(before, after):
+        if end - start != new_end - new_start:
+            edits.append((offsets[start], offsets[end], joined(after[new_start:new_end])))
+            continue
+        for index, now in enumerate(after[new_start:new_end], start):
+            was, at = before[index], offsets[index]
+            if was != now:
+                inner = _short_edits if len(was) + len(now) < _LONGEST_SHORT else _long_edits
+                edits += [(at + first, at + last, text) for first, last, text in inner(was, now)]
     return edits
 
 
-_remembered_edits = lru_cache(maxsize=8192)(_word_edits)
+# The viewers of a table are drawn one after another, and often see the same change.
+_long_steps, _short_steps = lru_cache(maxsize=16)(_steps), lru_cache(maxsize=1024)(_steps)
+_long_edits, _short_edits = lru_cache(maxsize=32)(_edits), lru_cache(maxsize=2048)(_edits)
 
 
-def _shared_start(old: str, new: str) -> int:
-    """How many characters the two have in common before they differ."""
-    return bisect_left(range(1, len(old) + 1), True, key=lambda n: not new.startswith(old[:n]))
+def _trimmed(old: str, new: str) -> _Edit:
+    """One edit, without the start and the end that the two have in common."""
+    most = min(len(old), len(new))
+    head = next(compress(count(), map(ne, old, new)), most)
+    tail = min(next(compress(count(), map(ne, reversed(old), reversed(new))), most), most - head)
+    return head, len(old) - tail, str(new)[head : len(new) - tail]
 
 
-def _runs(tokens: list[str]) -> list[tuple[str, ...]]:
-    """Each token with the next few, since one token alone matches by chance too often."""
-    padded = [*tokens, "", "", ""]
-    return list(zip(tokens, padded[1:], padded[2:], padded[3:], strict=False))
-
-
-def _changes(
-    old: list[str], new: list[str], old_anchors: Sequence[Hashable], new_anchors: Sequence[Hashable]
-) -> Iterator[tuple[int, int, int, int]]:
-    """The stretches that differ. After each, it carries on from the nearest equal anchors."""
+def _changes(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int, int, int]]:
+    """The stretches of parts that differ. After each, it carries on from the nearest equal ones."""
+    if len(old) == len(new):
+        differing = [*compress(count(), map(ne, old, new))]
+        if len(differing) <= _MOST_PAIRED:
+            yield from ((index, index + 1, index, index + 1) for index in differing)
+            return
     here = there = 0
     while True:
         rest = min(len(old) - here, len(new) - there)
@@ -139,23 +106,64 @@ def _changes(
         here, there = here + equal, there + equal
         if here == len(old) and there == len(new):
             return
-        if equal + 1 < rest and old_anchors[here + 1] == new_anchors[there + 1]:
-            dropped = added = 1
-        else:
-            dropped, added = _nearest_match(old_anchors[here:], new_anchors[there:])
+        dropped, added = _nearest_match(old[here:], new[there:])
         yield here, here + dropped, there, there + added
         here, there = here + dropped, there + added
 
 
-def _nearest_match(old: Sequence[Hashable], new: Sequence[Hashable]) -> tuple[int, int]:
-    """How much of each comes before the first anchor that they share."""
-    in_old: dict[Hashable, int] = {}
-    in_new: dict[Hashable, int] = {}
-    for index, (was, now) in enumerate(zip_longest(old, new)):
-        in_old.setdefault(was, index)
-        in_new.setdefault(now, index)
+def _nearest_match(old: Sequence[str], new: Sequence[str]) -> tuple[int, int]:
+    """How much of each comes before the first part that they share. Short ones match by chance."""
+    in_old: dict[str, int] = {}
+    in_new: dict[str, int] = {}
+    for index, (was, now) in enumerate(zip_longest(old, new, fillvalue="")):
+        if len(was) >= _SHORTEST_KEPT:
+            in_old.setdefault(was, index)
+        if len(now) >= _SHORTEST_KEPT:
+            in_new.setdefault(now, index)
         if was in in_new:
             return index, in_new[was]
         if now in in_old:
             return in_old[now], index
     return len(old), len(new)
+
+
+def _merged(edits: list[_Edit], old: str) -> list[_Edit]:
+    merged = edits[:1]
+    for start, end, text in edits[1:]:
+        first, last, earlier = merged[-1]
+        if start - last < _SHORTEST_KEPT:
+            merged[-1] = (
+                first,
+                end,
+                joined((earlier, str.__getitem__(old, slice(last, start)), text)),
+            )
+        else:
+            merged.append((start, end, text))
+    return merged
+
+
+def _insertion(old: str, text: str) -> list[_Step]:
+    """The text, with those of its parts that the old one has already given by reference."""
+    steps: list[_Step] = []
+    waiting, unsent = [text], ""
+    start = end = 0  # of the copy being made
+    while waiting:
+        part = waiting.pop()
+        if end and old.startswith(part, end):
+            end += len(part)
+            continue
+        is_long = len(part) >= _SHORTEST_COPY
+        if is_long and (parts := parts_of(part)):
+            waiting += reversed(parts)
+            continue
+        if end:
+            steps.append((start, end - start))
+            end = 0
+        if is_long and (start := old.find(part)) >= 0:
+            steps += [(unsent,)] if unsent else []
+            unsent, end = "", start + len(part)
+        else:
+            unsent += str(part)
+    if end:
+        steps.append((start, end - start))
+    return [*steps, (unsent,)] if unsent else steps

@@ -13,11 +13,11 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import escape
 
-from turnery.engine.match import Match, Step
+from turnery.engine.match import Match, Rules, Step
 from turnery.engine.notify import Notification, visible
 from turnery.engine.text import _, format_message
 from turnery.views.assets.files import game_assets
-from turnery.views.render.board import Viewer
+from turnery.views.render.board import Board, Viewer
 from turnery.views.render.environment import ViewError
 from turnery.views.render.messages import MessageWriter, as_text
 from turnery.views.render.patch import make_patch
@@ -42,6 +42,26 @@ class Scene:
     for_script: dict[str, Any]
 
 
+class _Pauses:
+    """The positions in the latest step's pauses, loaded once for all who watch it."""
+
+    def __init__(self) -> None:
+        self._latest: tuple[Step, Rules, list[tuple[dict[str, Any], Match]]] | None = None
+
+    def of(self, match: Match, step: Step) -> list[tuple[dict[str, Any], Match]]:
+        latest = self._latest
+        if latest is None or latest[0] is not step or latest[1] is not match.rules:
+            loaded = [
+                (frame, Match.load(match.rules, match.setup, frame["state"], step.version))
+                for frame in step.frames
+            ]
+            latest = self._latest = step, match.rules, loaded
+        return latest[2]
+
+
+_pauses = _Pauses()
+
+
 class Screen:
     """One per table, seat, language and preferences. All who share it get the same updates."""
 
@@ -54,8 +74,9 @@ class Screen:
         names: Mapping[int, str],
         *,
         strict: bool = False,
+        reuse: bool = True,
     ) -> None:
-        self.viewer = Viewer(module, seat, language, prefs, names)
+        self.viewer = Viewer(module, seat, language, prefs, names, reuse=reuse)
         self.version = 0
         self.fault: ViewError | None = None
         """Why the last drawing failed. With `strict` it is raised instead."""
@@ -70,9 +91,10 @@ class Screen:
 
     def full(self, match: Match, log: Iterable[Notification]) -> dict[str, Any]:
         """Everything that a page needs. `log` is already filtered for this seat."""
-        scene = self.scene(match, log, is_first=True)
+        scene = self._draw(match, log, is_first=True)
         self.version, self._page = match.version, scene.facts + scene.parts
-        update = {"full": True, "page": self._page, "lines": scene.lines, **scene.for_script}
+        update = {"full": True, "page": [*map(str, self._page)], "lines": scene.lines}
+        update |= scene.for_script
         self._add_offers(update, match)
         return update | {"actions": dict(self._actions), "assets": self.assets}
 
@@ -80,8 +102,7 @@ class Screen:
         """What `step`, which `match` has just taken, changes on the page."""
         follows = step.version == self.version + 1 and bool(self._page)
         pauses, told = [], 0
-        for frame in step.frames if follows else ():
-            paused = Match.load(match.rules, match.setup, frame["state"], step.version)
+        for frame, paused in _pauses.of(match, step) if follows and step.frames else ():
             pause = self._change(paused, step.notifications[told : frame["after"]], follows)
             pauses.append(pause | {"seconds": frame["seconds"]})
             told = frame["after"]
@@ -94,9 +115,12 @@ class Screen:
 
     def _change(self, match: Match, sent: list[Notification], follows: bool) -> dict[str, Any]:
         news = visible(sent, self.viewer.seat)
-        scene = self.scene(match, news)
+        scene = self._draw(match, news)
         page, change = scene.facts + scene.parts, scene.for_script
-        change |= {"patch": [*map(make_patch, self._page, page)]} if follows else {"page": page}
+        if follows:
+            change["patch"] = [*map(make_patch, self._page, page)]
+        else:
+            change["page"] = [*map(str, page)]
         self._page = page
         if scene.lines:
             change["lines"] = scene.lines
@@ -106,9 +130,15 @@ class Screen:
 
     def scene(self, match: Match, log: Iterable[Notification], is_first: bool = False) -> Scene:
         """Draw the table. This leaves no trace on what later updates are compared with."""
+        scene = self._draw(match, log, is_first)
+        scene.parts = [*map(str, scene.parts)]
+        return scene
+
+    def _draw(self, match: Match, log: Iterable[Notification], is_first: bool = False) -> Scene:
         self.fault = None
         try:
-            return self._draw(match, log, is_first)
+            log = list(log)
+            return self.viewer.draw(match, lambda board: self._scene(board, match, log, is_first))
         except Exception as error:
             self.fault = ViewError.of(error, self.viewer.module.folder)
             if self._strict:
@@ -119,14 +149,13 @@ class Screen:
         facts = _facts(match, self.viewer.seat, {"players": [], "progression": 0})
         return Scene(facts, ["", board, *["", ""] * match.setup.players], [], {})
 
-    def _draw(self, match: Match, log: Iterable[Notification], is_first: bool) -> Scene:
+    def _scene(self, board: Board, match: Match, log: list[Notification], is_first: bool) -> Scene:
         viewer, write = self.viewer, self._writer.html
-        board = viewer.draw(match)
         drawers = board.drawers
         description = match.description(viewer.seat)
         lines = [write(each["message"], drawers, each["args"]) for each in log if each["message"]]
         # A pause has no description, so it tells what has just happened.
-        status = write(description, drawers) if description else "".join(lines[-1:])
+        status = write(description, drawers) if description else lines[-1] if lines else ""
         parts = [status, board.html]
         for score, panel in zip(board.scores, board.panels, strict=True):
             parts += score, panel
@@ -134,7 +163,7 @@ class Screen:
         if self._has_script and is_first:
             for_script |= {"templates": board.script_templates(), "prefs": viewer.prefs}
         board.defined.clear()  # macros refer back to it, and collecting such cycles is costly
-        return Scene(_facts(match, viewer.seat, board.view), parts, lines, for_script)
+        return Scene(_facts(match, viewer.seat, board.view), parts, [*map(str, lines)], for_script)
 
     def _add_offers(self, update: dict[str, Any], match: Match) -> None:
         """Each legal move as a row of values, and each action's settings when they are new."""

@@ -1,0 +1,160 @@
+"""Which variables a region of a template reads, found as it is compiled."""
+
+from collections.abc import Iterable
+from enum import Enum
+from operator import itemgetter
+from typing import TypeAlias
+
+from jinja2 import nodes
+
+_SEE_EVERYTHING = (nodes.Include, nodes.Import, nodes.FromImport, nodes.Block, nodes.Extends)
+_SCOPES = (nodes.For, nodes.CallBlock, nodes.With, nodes.FilterBlock)
+_NEIGHBOURS = frozenset({"previtem", "nextitem"})
+
+
+class _Aspect(Enum):
+    ITEMS = "any of its items"
+    SIZE = "its length, or whether it is empty"
+
+
+Shape: TypeAlias = "dict[str | int | _Aspect, Shape] | None"
+"""The parts of a value that are read, each with the parts of it in turn. None is all of it."""
+Reads = dict[str, Shape]
+"""By variable."""
+
+
+class Fields:
+    """A `Shape`, laid out for picking those parts from a value."""
+
+    def __init__(self, shape: dict[str | int | _Aspect, Shape]) -> None:
+        named = {name: part for name, part in shape.items() if not isinstance(name, _Aspect)}
+        self.names = tuple(named)
+        whole = [name for name, part in named.items() if part is None]
+        self.pick = itemgetter(*whole) if whole else None
+        self.nested = [(name, Fields(part)) for name, part in named.items() if part is not None]
+        self.reads_size = _Aspect.SIZE in shape
+        self.reads_items = _Aspect.ITEMS in shape
+        # The rest is for a list, of which a name can only be a method.
+        items: Shape = shape.get(_Aspect.ITEMS, {})
+        for name, part in named.items():
+            items = _union(items, part) if isinstance(name, int) else None
+        self.of_items = Fields(items) if items else None
+        self.reads_whole_items = items is None
+
+
+def is_self_contained(region: nodes.Node) -> bool:
+    """Whether the values of the variables that it names are all that it can depend on."""
+    for node in region.find_all(nodes.Node):
+        if isinstance(node, _SEE_EVERYTHING):
+            return False
+        # Keys hold what a value contains, and this test asks which object it is.
+        if isinstance(node, nodes.Test) and node.name == "sameas":
+            return False
+        if isinstance(node, nodes.Const) and node.value == "sameas":
+            return False
+    return True
+
+
+def sets_variables(node: nodes.Node) -> bool:
+    """Whether what follows it may see a variable that it sets."""
+    if isinstance(node, nodes.Assign | nodes.AssignBlock | nodes.Macro):
+        return True
+    return not isinstance(node, _SCOPES) and any(map(sets_variables, node.iter_child_nodes()))
+
+
+def names_bound(tree: nodes.Node) -> set[str]:
+    """Each name that is given a value anywhere in it."""
+    names: set[str] = set()
+    for node in (tree, *tree.find_all(nodes.Node)):
+        if isinstance(node, nodes.Macro) or (isinstance(node, nodes.Name) and node.ctx != "load"):
+            names.add(node.name)
+        elif isinstance(node, nodes.Import):
+            names.add(node.target)
+        elif isinstance(node, nodes.FromImport):
+            names.update(each if isinstance(each, str) else each[1] for each in node.names)
+    return names
+
+
+def targets_of(loop: nodes.For) -> set[str]:
+    names = [loop.target, *loop.target.find_all(nodes.Name)]
+    return {"loop", *(name.name for name in names if isinstance(name, nodes.Name))}
+
+
+class Reader:
+    """It may name too much, such as a variable that a body sets first, but never too little."""
+
+    def __init__(self, knows_player_name: bool) -> None:
+        self._knows_player_name = knows_player_name
+
+    def reads_of(self, body: Iterable[nodes.Node]) -> Reads:
+        reads: Reads = {}
+        for node in body:
+            self._use(node, None, reads)
+        return reads
+
+    def source_of(self, loop: nodes.For) -> Reads:
+        """What a loop reads, but for what its body reads from outside."""
+        reads, body = self.reads_of(loop.else_), self.reads_of(loop.body)
+        test: Reads = {}
+        if loop.test is not None:
+            self._use_truth(loop.test, test)
+        item: Shape = None
+        of_loop = body.get("loop", {})
+        sees_items = loop.recursive or of_loop is None or not _NEIGHBOURS.isdisjoint(of_loop)
+        if isinstance(loop.target, nodes.Name) and not sees_items:
+            item = _union(body.get(loop.target.name, {}), test.get(loop.target.name, {}))
+        self._use(loop.iter, {_Aspect.ITEMS: item}, reads)
+        _add(reads, test, but=targets_of(loop) - {"loop"})
+        return reads
+
+    def _use(self, node: nodes.Node, shape: Shape, reads: Reads) -> None:
+        """Note what is read by taking these parts of an expression's value, or by a statement."""
+        match node:
+            case nodes.Name(ctx="load"):
+                _add(reads, {node.name: shape})
+            case nodes.NSRef():
+                _add(reads, {node.name: None})
+            case nodes.Getattr():
+                self._use(node.node, {node.attr: shape}, reads)
+            case nodes.Getitem(arg=nodes.Const(value=name)) if type(name) in (str, int):
+                self._use(node.node, {name: shape}, reads)
+            case nodes.Getitem() if not isinstance(node.arg, nodes.Slice):
+                self._use(node.node, {_Aspect.ITEMS: shape}, reads)
+                self._use(node.arg, None, reads)
+            case nodes.Filter(name="length", node=nodes.Node() as measured):
+                self._use(measured, {_Aspect.SIZE: None}, reads)
+            case nodes.Call(
+                node=nodes.Name(name="player_name"), args=[player], kwargs=[], dyn_args=None
+            ) if self._knows_player_name:
+                self._use(node.node, None, reads)
+                self._use(player, {"seat": None}, reads)
+            case nodes.If() | nodes.CondExpr():
+                self._use_truth(node.test, reads)
+                _add(reads, self.reads_of(node.iter_child_nodes(exclude=("test",))))
+            case nodes.For():
+                _add(reads, self.source_of(node))
+                _add(reads, self.reads_of(node.body), but=targets_of(node))
+            case nodes.Macro() | nodes.CallBlock():
+                _add(reads, self.reads_of(node.iter_child_nodes(exclude=("body",))))
+                _add(reads, self.reads_of(node.body), but={arg.name for arg in node.args})
+            case _:
+                _add(reads, self.reads_of(node.iter_child_nodes()))
+
+    def _use_truth(self, node: nodes.Node, reads: Reads) -> None:
+        if isinstance(node, nodes.And | nodes.Or | nodes.Not):
+            for child in node.iter_child_nodes():
+                self._use_truth(child, reads)
+        else:
+            self._use(node, {_Aspect.SIZE: None}, reads)
+
+
+def _add(reads: Reads, more: Reads, but: Iterable[str] = ()) -> None:
+    for name, shape in more.items():
+        if name not in but:
+            reads[name] = _union(reads.get(name, {}), shape)
+
+
+def _union(one: Shape, other: Shape) -> Shape:
+    if one is None or other is None:
+        return None
+    return one | {name: _union(one.get(name, {}), part) for name, part in other.items()}

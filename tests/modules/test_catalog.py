@@ -85,3 +85,16 @@ def test_a_folder_of_projects_is_searched_and_what_is_lacking_is_logged(tmp_path
     assert "kites" in Catalog([tmp_path / "projects", tmp_path / "nothing"]).games
     assert f"no game in {tmp_path / 'nothing'}" in caplog.text
     assert "kites has no view.html" in caplog.text
+
+
+def test_a_reloaded_package_imports_its_own_new_files_by_their_full_name(tmp_path, monkeypatch):
+    rules = RULES.replace("from .numbers", "from acme_whole.numbers") + "from . import MAKER"
+    (write_game(tmp_path / "acme_whole", rules) / "__init__.py").write_text("MAKER = 'Acme'")
+    metadata = tmp_path / "acme-1.0.dist-info"
+    metadata.mkdir()
+    (metadata / "METADATA").write_text("Name: acme\nVersion: 1.0\n")
+    (metadata / "entry_points.txt").write_text("[turnery.games]\nwhole = acme_whole")
+    monkeypatch.syspath_prepend(tmp_path)
+    catalog = Catalog()
+    write_game(tmp_path / "acme_whole", rules, score=2)
+    assert catalog.reload("whole").material == {"score": 2}

@@ -114,6 +114,17 @@ def test_preflight_names_the_tables_that_new_code_breaks(club, tmp_path, file, o
     assert contents(club.database) == before
 
 
+@on_sqlite
+def test_preflight_names_a_dropped_field_and_a_game_that_cannot_start(club, tmp_path):
+    race = started(club.worker())
+    club.edit_game("race/game.py", "steps: Public[int] = 0", "laps: Public[int] = 0")
+    club.edit_game("race/game.py", "        for player in", "        1 / 0\n        for player in")
+    report = turnery("preflight", "--data", tmp_path, "--games", club.games, fails=True)
+    assert f"{race} (race, move 1) would fail to keep its data" in report
+    assert "Race.steps would be dropped" in report
+    assert "would fail to start: game.py:15: " in report
+
+
 def test_an_export_is_a_whole_record_without_names(service, database_url, tmp_path):
     table = finish(service, started(service))
     service.chat.say(table.id, ANN, "well played")

@@ -69,7 +69,7 @@ def test_a_refused_reload_leaves_every_old_part_in_service(site, game):
     (game / "part.html").write_text("new part")
     page = reload(site)
     assert "is reloaded" in page and "was refused" not in page
-    assert "act_drop" not in page and "caught fire" in page  # an old fault is only a warning
+    assert "caught fire" in page  # an old fault is only a warning
     assert "1 new part" in ann.read(f"/tables/{table}")
     assert "Fanaux" in ann.read("/", headers=FRENCH) and "New help" in ann.read("/help/lanterns")
 

@@ -11,10 +11,12 @@ SCORING = "player.score += gem.value"
 
 def test_a_field_that_would_be_dropped_is_named(desk):
     desk.order("play", moves=2)
-    desk.save("game.py", "    row: Public[list[Gem]]", "    row: Public[list[Gem]]\n    luck: int = 3")
+    desk.save(
+        "game.py", "    row: Public[list[Gem]]", "    row: Public[list[Gem]]\n    luck: int = 3"
+    )
     desk.order("play", moves=1)
     desk.save("game.py", "luck: int", "fortune: int")
-    assert "the stored Kites.luck would be dropped" in desk.text
+    assert "the stored KitesGame.luck would be dropped" in desk.text
     desk.save("game.py", "fortune: int", "luck: int")
     assert not desk.places
 

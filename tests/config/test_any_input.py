@@ -51,6 +51,7 @@ def assert_a_verdict(path, content):
         json.dumps(json.loads(result.stdout), ensure_ascii=False).encode()
 
 
+@pytest.mark.slow
 @each_sample
 @SEEDED
 @given(value=JSON, random=st.randoms(use_true_random=True))
@@ -61,6 +62,7 @@ def test_any_value_at_any_place(tmp_path, sample, value, random):
     assert_a_verdict(tmp_path / sample.name, json.dumps(holder[0]).encode())
 
 
+@pytest.mark.slow
 @each_sample
 @SEEDED
 @given(

@@ -8,6 +8,7 @@ from support.server import Server
 HOUR, DAY = 3600, 86_400
 
 
+@pytest.mark.slow
 def test_s11_coming_back_to_your_seat(each_site):
     table = each_site.table("hearts", players=4)
     table.play(4 + 6)
@@ -22,6 +23,7 @@ def test_s11_coming_back_to_your_seat(each_site):
     assert other_device.act(table.id, action(update)) == {"version": before["version"] + 1}
 
 
+@pytest.mark.slow
 def test_s14_nobody_waits_for_ever(each_site):
     table = each_site.table("hearts", players=4, options={100: 3})
     table.play(4)
@@ -57,6 +59,7 @@ def test_s15_downtime_is_not_thinking_time(tmp_path):
         wait_until(lambda: table.picture()["clocks"]["left"]["2"] < after["clocks"]["left"]["2"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("how", ["deleted", "banned"])
 def test_s16_an_account_goes_away(each_site, how):
     finished = each_site.table("nine_up", options={100: 1})

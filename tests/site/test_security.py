@@ -50,6 +50,7 @@ def test_a_bad_token_never_falls_back_on_the_cookie(site):
     assert guest.user
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("junk", ["", "-1", "9" * 5000, "\0", "<é\u202e>", "1e9"], ids=len)
 def test_nonsense_in_any_field_is_never_a_server_error(site, junk):
     admin = site.admin()
@@ -105,15 +106,21 @@ def test_pages_have_no_inline_script_and_keep_names_as_text(site):
     assert name in admin.read("/")
 
 
-def test_guessing_passwords_is_limited_by_name_and_registering_by_address(tmp_path):
+def test_guessing_passwords_is_limited_by_name_and_registering_by_address(tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "REGISTER", limits.Rate("register", 3, 3600))
+    monkeypatch.setattr(limits, "REGISTER_ATTEMPT", limits.Rate("register_attempt", 8, 3600))
     with open_site(tmp_path, rate_limits=True) as limited:
         name, guesser = limited.member().user.name, limited.visitor()
         for _ in range(limits.PASSWORD.count):
             assert guesser.submit("/login", name=name.upper(), password="x").status_code == 400
         assert guesser.submit("/login", name=name, password=PASSWORD).status_code == 429
-        tries = range(limits.REGISTER.count)
-        answers = [guesser.submit("/register", name="", password="").status_code for _ in tries]
-        assert answers == [400] * (len(tries) - 1) + [429]
+        names = ["", "", "Marlo", "Marlo", "Nell", "Otto", "", ""]
+        answers = [
+            limited.visitor().submit("/register", name=each, password=PASSWORD).status_code
+            for each in names
+        ]
+        assert [answer == 303 for answer in answers[:6]] == [0, 0, 1, 0, 1, 0]
+        assert answers[5:] == [429, 400, 429]
 
 
 def test_one_guesser_cannot_shut_a_member_out_but_many_are_stopped(tmp_path, monkeypatch):

@@ -29,6 +29,7 @@ def test_the_migrations_build_the_declared_schema(database):
         assert compare_metadata(context, full_metadata()) == []
 
 
+@pytest.mark.slow
 def test_workers_that_start_together_migrate_once(database_url):
     script = (
         "import sys; from turnery.storage.database import Database; d = Database(sys.argv[1]); "

@@ -52,6 +52,7 @@ def compare_hand(options, chance):
     assert [26 + score for score in table.scores] == reference.returns(), str(reference)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("values", list(itertools.product((1, 2), repeat=4)), ids=str)
 def test_random_hands_match_open_spiel(values):
     chance = random.Random(str(values))

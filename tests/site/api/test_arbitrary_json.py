@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -37,6 +38,7 @@ BODIES = st.dictionaries(KEYS, JSON, max_size=3).map(lambda wrong: PLAUSIBLE | w
 NAMES = ["act"] * 6 + sorted(set(COMMANDS) - {"leave", "resign"})
 
 
+@pytest.mark.slow
 def test_the_api_survives_any_json(each_site):
     table, logged = each_site.table("reversi"), len(each_site.log())
     paths = [f"{table.api}/{'actions' if name == 'act' else name}" for name in NAMES]
@@ -69,6 +71,7 @@ def test_the_api_survives_any_query(each_site):
     assert "Traceback" not in each_site.log()[logged:]
 
 
+@pytest.mark.slow
 def test_the_socket_answers_any_json(each_site):
     table, logged = each_site.table("reversi"), len(each_site.log())
     socket = table.players[0].socket()

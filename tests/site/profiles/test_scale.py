@@ -2,6 +2,7 @@
 
 import shutil
 
+import pytest
 import sqlalchemy as sa
 
 from support.records import GAMES, member, play
@@ -33,6 +34,7 @@ def steps_to_serve(site, visitor, path):
     return len(steps)
 
 
+@pytest.mark.slow
 def test_pages_cost_the_same_after_twenty_thousand_tables(tmp_path):
     shutil.copytree(GAMES, tmp_path / "games")
     with open_site(tmp_path) as site:

@@ -1,11 +1,11 @@
 """Everything that a game imports."""
 
 from turnery.engine.actions import action
-from turnery.engine.choices import OneOf, Pick
+from turnery.engine.choice_types import FreeText, OneOf, Pick
 from turnery.engine.deck import Deck
 from turnery.engine.errors import UserError
 from turnery.engine.game import Game
-from turnery.engine.marks import Private, Public, private, reveal
+from turnery.engine.marks import Private, Public, Team, private, reveal
 from turnery.engine.moves import Move, Moves, move, refuse
 from turnery.engine.piece import Piece
 from turnery.engine.player import Player
@@ -15,14 +15,18 @@ from turnery.engine.states import (
     GameEnd,
     GameState,
     MultipleActiveState,
-    Next,
+    PlayerState,
     PrivateState,
+    ReactionState,
 )
+from turnery.engine.targets import Done, Next
 from turnery.engine.text import _, ngettext
 
 __all__ = [
     "ActivePlayerState",
     "Deck",
+    "Done",
+    "FreeText",
     "Game",
     "GameEnd",
     "GameState",
@@ -34,10 +38,13 @@ __all__ = [
     "Pick",
     "Piece",
     "Player",
+    "PlayerState",
     "Private",
     "PrivateState",
     "Public",
     "Random",
+    "ReactionState",
+    "Team",
     "UserError",
     "_",
     "action",

@@ -116,6 +116,20 @@ class Table:
     def undo(self, seat: int) -> None:
         self._take(self._settled().undo(seat, lambda version: self._steps[version - 1].state))
 
+    def restart(self, seat: int) -> None:
+        """Take back the seat's whole turn."""
+        self._take(self._settled().restart(seat, lambda version: self._steps[version - 1].state))
+
+    def set_standing(self, seat: int, state: str, answer: str) -> None:
+        """Have the seat answer the `ReactionState` of that name with "ask", "always" or "never"."""
+        self._take(self._settled().set_standing(seat, state, answer))
+
+    def waiting(self, seat: int | None = None) -> list[str]:
+        """The names of the states on the table's stack, or on a seat's own: the next one first."""
+        flow = self._settled().position.flow
+        stack = flow.own_stacks.get(seat) if seat else flow.stack
+        return [type(entry.state).__name__ for entry in reversed(stack.waiting if stack else [])]
+
     @property
     def undo_veto(self) -> str | None:
         """Why the last move is final although its action allows undo; otherwise None."""

@@ -1,3 +1,5 @@
+import copy
+
 import pytest
 
 from support import TEST_GAMES
@@ -78,6 +80,8 @@ FINAL = {
     "going round the fields": lambda game, me: game.shown.append(vars(game)["code"]),
     "list's own pop": lambda game, me: me.hand.append(list.pop(game.pile)),
     "a wrong guess": lambda game, me: setattr(game, "guess", "halibut"),
+    "a pause": lambda game, me: game.notify.pause(),
+    "keeping a copy": lambda game, me: setattr(me, "hand", copy.copy(game.pile)),
     "a savepoint": lambda game, me: game.undo_savepoint(),
     "the end": lambda game, me: GameEnd,
 }

@@ -44,3 +44,16 @@ def scripted(script, base, **settings):
             return target if isinstance(target, type) else Go
 
     return Scripted
+
+
+def starting_with(base, first, **settings):
+    """A game on `base` whose set-up is `first(game)`."""
+    return type(base.__name__, (base,), {"setup_new_game": first}, **settings)
+
+
+def play(match, *moves):
+    """Makes each `(seat, action)` or `(seat, action, args)`, with a restart after every one."""
+    for seat, name, *args in moves:
+        match.act(seat, name, args[0] if args else {})
+        match = reloaded(match)
+    return match

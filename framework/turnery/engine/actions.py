@@ -24,15 +24,17 @@ ValueLabels = Mapping[str, Mapping[Any, str]]
 class _Settings:
     label: str | None = None
     confirm: bool = False
-    undo: bool = False
+    undo: bool | None = None
     value_labels: ValueLabels | None = None
+    ends_turn: bool = False
 
 
 def action(
     label: str | None = None,
     *,
     confirm: bool = False,
-    undo: bool = False,
+    undo: bool | None = None,
+    ends_turn: bool = False,
     value_labels: ValueLabels | None = None,
 ) -> Callable[[F], F]:
     """Settings of an `act_` method.
@@ -40,12 +42,13 @@ def action(
     `label` is the text of its button, and may name its arguments in braces. With `confirm`, a move
     chosen on the board waits for that button. With `undo`, the player may take the move back
     unless the engine vetoes it. `value_labels` has, by parameter, the words for each value.
+    With `ends_turn`, a player at a turn-based table is asked to confirm it.
     """
     if callable(label):
         raise RulesError("@action needs brackets, as in @action(undo=True)")
 
     def decorate(method: F) -> F:
-        vars(method)["turnery_settings"] = _Settings(label, confirm, undo, value_labels)
+        vars(method)["turnery_settings"] = _Settings(label, confirm, undo, value_labels, ends_turn)
         return method
 
     return decorate
@@ -65,6 +68,7 @@ class Action:
         self.name = method.__name__.removeprefix(ACTION_PREFIX)
         settings: _Settings = getattr(method, "turnery_settings", _Settings())
         self.label, self.confirm, self.undo = settings.label, settings.confirm, settings.undo
+        self.ends_turn = settings.ends_turn
         names = list(inspect.signature(method).parameters)
         if len(names) < 2:
             raise RulesError(f"{method.__qualname__} must start with (self, player)")

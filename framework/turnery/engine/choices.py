@@ -1,8 +1,12 @@
 """Choices that are declared rather than listed."""
 
 import itertools
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Protocol
+
+from turnery.engine.errors import RulesError
+from turnery.engine.text import _
 
 
 class Chance(Protocol):
@@ -28,6 +32,10 @@ class Choice:
     def describe(self, encode: Callable[[Any], Any]) -> dict[str, Any]:
         """The choice as JSON, for the page. `encode` converts a value of the argument."""
         raise NotImplementedError
+
+    def objection(self, value: Any) -> str | None:
+        """Why `value` is not among them, where the choice can say it better than the rules."""
+        return None
 
 
 class OneOf(Choice):
@@ -81,8 +89,24 @@ class Pick(Choice):
 
     def __iter__(self) -> Iterator[list[Any]]:
         arrange = itertools.permutations if self.ordered else itertools.combinations
+        kinds = [item for n, item in enumerate(self.items) if item not in self.items[:n]]
+        stock = [self.items.count(kind) for kind in kinds]
         for size in range(self.fewest, self.most + 1):
-            yield from map(list, arrange(self.items, size))
+            if len(kinds) == len(self.items):
+                yield from map(list, arrange(self.items, size))
+            else:
+                yield from ([kinds[n] for n in each] for each in self._takings(stock, size, 0))
+
+    def _takings(self, stock: list[int], size: int, first: int) -> Iterator[list[int]]:
+        """Each way to take `size` from piles of equal items, as the numbers of the piles."""
+        if size == 0:
+            yield []
+        elif size <= sum(stock[first:]):
+            for pile in range(first, len(stock)):
+                if stock[pile]:
+                    left = [count - (n == pile) for n, count in enumerate(stock)]
+                    for rest in self._takings(left, size - 1, 0 if self.ordered else pile):
+                        yield [pile, *rest]
 
     def any(self, chance: Chance) -> list[Any]:
         rest = list(self.items)
@@ -95,3 +119,48 @@ class Pick(Choice):
 
     def __repr__(self) -> str:
         return f"Pick({self.items!r}, {self.fewest}, {self.most})"
+
+
+class FreeText(Choice):
+    """Any one line of text, up to `max_length` characters. Bots and listed moves use `examples`."""
+
+    def __init__(self, max_length: int, examples: Iterable[str] = ("?",)) -> None:
+        self.max_length = max_length
+        self.examples = [examples] if isinstance(examples, str) else list(examples)
+        if not self.examples:
+            raise RulesError("FreeText needs at least one example, for bots and stand-ins")
+        for example in self.examples:
+            if objection := self.objection(example):
+                raise RulesError(f"FreeText would refuse its example {example!r}: {objection}")
+
+    def __bool__(self) -> bool:
+        return True
+
+    def __contains__(self, value: Any) -> bool:
+        return self.objection(value) is None
+
+    def objection(self, value: Any) -> str | None:
+        if not isinstance(value, str) or not value.strip():
+            return _("Type something first")
+        if len(value) > self.max_length:
+            return _(
+                "That text is too long: it has {length} characters, and the limit is {limit}",
+                length=len(value),
+                limit=self.max_length,
+            )
+        if any(unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp") for letter in value):
+            return _("The text must be a single line, without control characters")
+        return None
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.examples)
+
+    def any(self, chance: Chance) -> str:
+        return self.examples[chance.randint(0, len(self.examples) - 1)]
+
+    def describe(self, encode: Callable[[Any], Any]) -> dict[str, Any]:
+        encode(self.examples[0])  # fails unless the argument is a str
+        return {"$free_text": self.max_length}
+
+    def __repr__(self) -> str:
+        return f"FreeText({self.max_length})"

@@ -12,9 +12,11 @@ from turnery.engine.game import Game
 from turnery.engine.marks import Visibility
 
 _GAME_OWN = frozenset(
-    {"players", "options", "random", "stats", "notify", "_active_player", "victory", "_turn"}
+    {"players", "options", "random", "stats", "notify", "_Game__active_player", "victory", "_turn"}
 )
-_GAME_RESERVED = _GAME_OWN | {"seat", "state", "args", "active", "progression", *dir(Game)}
+_VIEW_KEYS = {"seat", "state", "args", "active", "progression"}
+_NEWER_NAMES = {"set_teams", "team_of"}  # a game that had such a field first keeps it
+_GAME_RESERVED = _GAME_OWN | _VIEW_KEYS | set(dir(Game)) - _NEWER_NAMES
 _PLAYER_OWN = frozenset({"seat"})
 _PLAYER_RESERVED = _PLAYER_OWN | {"name", "color"}
 
@@ -25,8 +27,24 @@ class Field:
     audience: Visibility
     codec: Codec
 
+    def save(self, owner: type, value: Any, saving: Saving, is_shown: bool = True) -> Any:
+        saving.in_public = is_shown and self.audience is Visibility.EVERYONE
+        try:
+            return self.codec.encode(value, saving)
+        except (Mismatch, RulesError) as error:
+            raise RulesError(f"{owner.__name__}.{self.name}: {error}") from None
 
-def _unmarked(annotation: Any) -> tuple[Any, Visibility]:
+    def load(self, owner: type, data: Any, loading: Loading) -> Any:
+        try:
+            return self.codec.decode(data, loading)
+        except Mismatch as error:
+            raise RulesError(
+                f"the stored {owner.__name__}.{self.name} no longer fits ({error}): "
+                "raise the game's `version` and convert it in `migrate`"
+            ) from None
+
+
+def split_mark(annotation: Any) -> tuple[Any, Visibility]:
     if get_origin(annotation) is Annotated:
         inner, *marks = get_args(annotation)
         return inner, next((m for m in marks if isinstance(m, Visibility)), Visibility.NOBODY)
@@ -55,11 +73,11 @@ class Layout:
         where = f"{self.kind.__name__}.{name}"
         if name in (_GAME_RESERVED if self._is_game else _PLAYER_RESERVED):
             raise RulesError(f"{where}: the framework uses this name; choose another")
-        if self._is_game and audience is Visibility.OWNER:
-            raise RulesError(f"{where}: Private needs an owner; move it to the player class")
+        if self._is_game and audience in (Visibility.OWNER, Visibility.TEAM):
+            raise RulesError(f"{where}: {audience.value} needs an owner; move it to the player")
 
     def _field(self, name: str, hint: Any) -> Field:
-        annotation, audience = _unmarked(hint)
+        annotation, audience = split_mark(hint)
         self._admit(name, audience)
         try:
             return Field(name, audience, codec_for(annotation))
@@ -72,7 +90,7 @@ class Layout:
             member = getattr(self.kind, name, None)
             if isinstance(member, property):
                 hints = get_type_hints(member.fget, include_extras=True)
-                audience = _unmarked(hints.get("return"))[1]
+                audience = split_mark(hints.get("return"))[1]
                 if audience is not Visibility.NOBODY:
                     self._admit(name, audience)
                     marked[name] = audience
@@ -86,14 +104,8 @@ class Layout:
         for field in self.fields:
             name = field.name
             if name in data:
-                try:
-                    setattr(target, name, field.codec.decode(data[name], loading))
-                except Mismatch as error:
-                    raise RulesError(
-                        f"the stored {self.kind.__name__}.{name} no longer fits ({error}): "
-                        "raise the game's `version` and convert it in `migrate`"
-                    ) from None
-            elif hasattr(self.kind, name):
+                setattr(target, name, field.load(self.kind, data[name], loading))
+            elif hasattr(self.kind, name) and not callable(getattr(self.kind, name)):
                 setattr(target, name, copy.deepcopy(getattr(self.kind, name)))
             elif field.codec.blank:
                 setattr(target, name, field.codec.blank())
@@ -106,13 +118,7 @@ class Layout:
         data = {}
         for name, scalars, field in self._plan:
             value = values[name]
-            if type(value) not in scalars:
-                saving.in_public = field.audience is Visibility.EVERYONE
-                try:
-                    value = field.codec.encode(value, saving)
-                except (Mismatch, RulesError) as error:
-                    raise RulesError(f"{self.kind.__name__}.{name}: {error}") from None
-            data[name] = value
+            data[name] = value if type(value) in scalars else field.save(self.kind, value, saving)
         return data
 
     def check_attributes(self, source: Any) -> None:

@@ -1,7 +1,7 @@
 """The class that holds a game's position."""
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, get_args
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar, get_args
 
 from turnery.engine.errors import RulesError, StuckError
 from turnery.engine.marks import unmarked
@@ -10,11 +10,10 @@ from turnery.engine.notify import Notifier
 from turnery.engine.player import Player
 from turnery.engine.random import Random
 from turnery.engine.stats import Stats
+from turnery.engine.targets import Next
+from turnery.engine.teams import Teams
 from turnery.engine.text import _
 from turnery.engine.turn import Turn
-
-if TYPE_CHECKING:
-    from turnery.engine.states import Next
 
 P = TypeVar("P", bound=Player)
 
@@ -29,6 +28,11 @@ def generic_argument(kind: type, base: type) -> Any:
     return None
 
 
+class UndoSettings(NamedTuple):
+    own_cards: bool = False
+    restart_turn: bool = False
+
+
 class Game(Generic[P]):
     """Everything on the table. Subclass `Game[YourPlayer]` and declare fields with annotations."""
 
@@ -38,8 +42,21 @@ class Game(Generic[P]):
     """Constants for the template, such as the names of cards."""
     _states: ClassVar[dict[str, type[Any]]]
 
-    def __init_subclass__(cls) -> None:
+    # What the framework adds here has a mangled name, so that no game's own name meets it.
+    __undo: ClassVar[UndoSettings] = UndoSettings()
+
+    def __init_subclass__(
+        cls, *, undo_own_cards: bool | None = None, restart_turn: bool | None = None
+    ) -> None:
+        """With `undo_own_cards`, showing one's own secrets does not make a move final.
+
+        `restart_turn` does that too, gives every action undo, and offers "Restart turn".
+        """
         super().__init_subclass__()
+        if restart_turn is not None:
+            cls.__undo = UndoSettings(restart_turn, restart_turn)
+        if undo_own_cards is not None:
+            cls.__undo = cls.__undo._replace(own_cards=undo_own_cards)
         check_spelling(cls)
         cls._states = dict(getattr(cls, "_states", {}))
 
@@ -56,20 +73,21 @@ class Game(Generic[P]):
         self.random = random
         self.stats = stats
         self.notify = notify
+        self._turn = Turn()
         self.active_player = self.players[0]
         self.victory: bool | None = None
-        self._turn = Turn()
 
     @property
     def active_player(self) -> P:
         """Whose turn it is."""
-        return self._active_player
+        return self.__active_player
 
     @active_player.setter
     def active_player(self, player: P) -> None:
-        self._active_player: P = unmarked(player)
+        self.__active_player: P = unmarked(player)
+        self._turn.is_new = True
 
-    def setup_new_game(self) -> "Next":
+    def setup_new_game(self) -> Next:
         """Lay out the starting position and return the first state."""
         raise RulesError(f"{type(self).__name__} needs a setup_new_game method")
 
@@ -103,6 +121,18 @@ class Game(Generic[P]):
         self.active_player = self.player_after(self.active_player)
         return self.active_player
 
+    def set_teams(self, *teams: Iterable[P], names: Iterable[str] = (), chat: bool = False) -> None:
+        """In set-up, put every player in a team. With `chat`, each team gets a chat of its own."""
+        if self._turn.version != 1:
+            raise RulesError("teams stay for the whole game: call set_teams in setup_new_game")
+        seats = [[player.seat for player in team] for team in teams]
+        self._turn.teams = Teams.of(seats, names, chat, len(self.players))
+
+    def team_of(self, player: P) -> list[P]:
+        """The player's team, with the player. Without teams, everyone is alone."""
+        teams = self._turn.teams
+        return [self.players[s - 1] for s in teams.with_seat(player.seat)] if teams else [player]
+
     def eliminate(self, *players: P) -> None:
         """Take players out of the game. They rank below everyone who lasts longer."""
         order = 1 + max(player.eliminated for player in self.players)
@@ -117,4 +147,9 @@ class Game(Generic[P]):
 
     def undo_savepoint(self) -> None:
         """Make final all that has happened so far, the running action included."""
-        self._turn.undo = None
+        self._turn.undo, self._turn.is_new = None, True
+
+
+def undo_settings(game: type[Game[Any]]) -> UndoSettings:
+    settings: UndoSettings = getattr(game, "_Game__undo")  # noqa: B009
+    return settings

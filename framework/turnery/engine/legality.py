@@ -4,7 +4,7 @@ from itertools import islice
 from typing import Any
 
 from turnery.engine.actions import Action, actions_of
-from turnery.engine.choices import Chance
+from turnery.engine.choices import Chance, Choice
 from turnery.engine.errors import Refusal, RulesError
 from turnery.engine.moves import Move
 from turnery.engine.position import Position
@@ -66,8 +66,19 @@ class Legality:
             if move.reason is None:
                 action.encode(move.args)  # fails if the move leaves an argument open
                 return
-        reason = matching[0].reason if matching else None
+        reason = _objection(offered, method, values) or (matching[0].reason if matching else None)
         raise illegal(reason or _("That move is not allowed"), self._seat)
+
+
+def _objection(offered: list[Move], method: str, values: dict[str, Any]) -> str | None:
+    """What a lazy choice holds against a move that would otherwise be on offer."""
+    for move in offered:
+        for name, choice in move.args.items() if move.method == method else ():
+            if isinstance(choice, Choice) and (objection := choice.objection(values.get(name))):
+                rest = {other: value for other, value in move.args.items() if other != name}
+                if move.reason is None and Move(method, rest).covers(values):
+                    return objection
+    return None
 
 
 def illegal(reason: str, seat: int | None) -> Refusal:

@@ -12,6 +12,7 @@ T = TypeVar("T")
 
 class Visibility(Enum):
     EVERYONE = "Public"
+    TEAM = "Team"
     OWNER = "Private"
     NOBODY = "secret"
 
@@ -21,6 +22,10 @@ Public = Annotated[T, Visibility.EVERYONE]
 
 Private = Annotated[T, Visibility.OWNER]
 """A player's field or property that only this player sees."""
+
+
+Team = Annotated[T, Visibility.TEAM]
+"""A player's field or property that this player's team sees."""
 
 
 class Seated(Protocol):
@@ -38,6 +43,13 @@ class Restricted:
 
     def __repr__(self) -> str:
         return "private(…)"  # an f-string would hand its value to everyone
+
+
+@dataclass(frozen=True)
+class Allowed:
+    """A state's marked field among its arguments: it shows as a field would, a deck's cards too."""
+
+    value: Any
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-from turnery.engine.actions import Action
+from turnery.engine.acting import Acting
+from turnery.engine.actions import Action, actions_of
 from turnery.engine.choices import Chance
 from turnery.engine.errors import (
     GameFault,
@@ -16,6 +17,7 @@ from turnery.engine.errors import (
     outdated,
     seat_left,
 )
+from turnery.engine.flow import known_to_nobody
 from turnery.engine.game import Game
 from turnery.engine.legality import Legality, illegal
 from turnery.engine.marks import noting_reveals
@@ -24,16 +26,19 @@ from turnery.engine.moves import Move
 from turnery.engine.position import Position, Saved
 from turnery.engine.results import result_of
 from turnery.engine.setup import Rules, Setup
-from turnery.engine.states import Decision, GameEnd, Next
+from turnery.engine.stack import EVERYONE, NOBODY
+from turnery.engine.states import ReactionState
 from turnery.engine.status import description_of
 from turnery.engine.step import Step
+from turnery.engine.targets import Next
+from turnery.engine.teams import Teams
 from turnery.engine.text import Message, _, to_message
-from turnery.engine.undo import UndoVeto, has_secrets
 from turnery.engine.view import view_of
 
 __all__ = ["Match", "Rules", "Setup", "Step"]
 
 MOST_LISTED_MOVES = 1000
+STANDING_ANSWERS = ("ask", "always", "never")
 
 
 class Match:
@@ -58,7 +63,13 @@ class Match:
     @classmethod
     def start(cls, rules: Rules, setup: Setup) -> tuple["Match", Step]:
         match = cls(rules, setup, None, 0)
-        step = match._transact("start", None, match.position.flow.start)
+        flow, random = match.position.flow, match.position.game.random
+
+        def set_up() -> None:
+            flow.known_to = lambda: NOBODY if random.counter else EVERYONE
+            flow.start()
+
+        step = match._transact("start", None, set_up)
         # Loading anew parts the table from any list in the game's module that set-up gave a field.
         del match.position
         return match, step
@@ -94,6 +105,10 @@ class Match:
         players = self.position.game.players
         return next((seat for seat in self.active if players[seat - 1].zombie), None)
 
+    @property
+    def teams(self) -> Teams | None:
+        return self.position.turn.teams
+
     def dropped_fields(self) -> list[str]:
         """What the loaded state holds that today's classes have no field for."""
         return self.position.dropped_fields
@@ -117,6 +132,8 @@ class Match:
         """How the page presents each action of the seat's state."""
         if seat is None or not self.position.can_act(seat):
             return {}
+        state = self.position.flow.state_of(seat)
+        is_reaction = isinstance(state, ReactionState)
         return {
             name: {
                 "params": list(action.params),
@@ -125,7 +142,9 @@ class Match:
                 "players": action.player_params,
                 "value_labels": action.value_labels,
             }
-            for name, action in Legality(self.position, seat).actions.items()
+            | ({"ends_turn": True} if action.ends_turn else {})
+            | ({"after": state.seconds} if is_reaction and name == "pass" else {})
+            for name, action in actions_of(type(state)).items()
         }
 
     def offers(self, seat: int | None) -> list[dict[str, Any]]:
@@ -182,38 +201,19 @@ class Match:
             raise
         except Exception as error:
             raise _fault(f"checking a move in {self.state_name(seat)}", error) from error
-        return self._transact("act", seat, lambda: self._perform(seat, chosen, values, chosen.undo))
+        undoable = self.rules.undo.restart_turn if chosen.undo is None else chosen.undo
+        return self._transact("act", seat, lambda: self._perform(seat, chosen, values, undoable))
 
     def _perform(
         self, seat: int, action: Action, values: dict[str, Any], undoable: bool
     ) -> tuple[str, dict[str, Any]]:
-        position = self.position
-        turn, player, flow = position.turn, position.game.players[seat - 1], position.flow
-        args = action.encode(values)
-
-        def play() -> None:
-            target = action.method(flow.state_of(seat), player, **values)
-            flow.follow(player, target, action.method.__qualname__)
-
-        if not undoable:
-            play()
-            return action.name, args
-        turn.undo, veto = (seat, self.version), None
-        if has_secrets(position, self.state):
-            veto = UndoVeto(position, player, lambda: Position(self.rules, self.setup, self.state))
-            veto.watch(play)
+        position, args = self.position, action.encode(values)
+        if self.rules.has_undo:
+            acting = Acting(self.rules, self.setup, position, self.state, seat)
+            self.undo_veto = acting.run(action, values, undoable)
         else:
-            play()
-        if turn.finished:
-            self.undo_veto = "the game has ended"
-        elif position.game.random.counter != self.state["random"]:
-            self.undo_veto = "chance was used"
-        elif turn.undo is None:
-            self.undo_veto = "the rules called undo_savepoint()"
-        elif veto:
-            self.undo_veto = veto.reason()
-        if self.undo_veto:
-            turn.undo = None
+            position.flow.play(position.game.players[seat - 1], action.method, values)
+        position.turn.is_new |= action.ends_turn
         return action.name, args
 
     def stand_in(self, seat: int, at_random: bool = False) -> Step:
@@ -224,8 +224,11 @@ class Match:
         def play() -> tuple[str, dict[str, Any]]:
             game, where = self.position.game, f"{self.state_name(seat)}.zombie"
             legality = Legality(self.position, seat)
-            state = legality.state
-            move = (Decision if at_random else type(state)).zombie(state, game.players[seat - 1])
+            if at_random:
+                legal = filter(Move.is_legal, self.position.flow.offered(seat))
+                move = game.random.choice(list(legal))
+            else:
+                move = legality.state.zombie(game.players[seat - 1])
             if not isinstance(move, Move):
                 raise RulesError(f"{where} must return a move(...), not {move!r}")
             action = legality.action_for(move)
@@ -252,36 +255,79 @@ class Match:
     def end(self) -> Step:
         """Finish now, with the scores as they stand and without running the game's code."""
 
-        def stop() -> None:
-            turn = self.position.turn
-            turn.state, turn.prompts, turn.private = GameEnd.__name__, {}, {}
-            turn.finished = True
-
-        return self._transact("end", None, stop)
+        return self._transact("end", None, self.position.flow.stop)
 
     def can_undo(self, seat: int | None) -> bool:
         undo = self.position.turn.undo
         return undo is not None and undo[0] == seat
 
+    def can_restart(self, seat: int | None) -> bool:
+        """Whether the seat has moved in its turn, and every one of those moves can be undone."""
+        turn = self.position.turn
+        if not (turn.began and turn.undo):
+            return False
+        return turn.undo[0] == seat == self._whose_turn() and turn.undo[1] >= turn.began
+
     def undo(self, seat: int | None, load_state: Callable[[int], Saved]) -> Step:
         """Take back the seat's last move, as a new version. `load_state` gives a stored state."""
-        seat, now = self._admit(seat), self.position.turn
-        if now.undo is None or now.undo[0] != seat:
+        seat, undo = self._admit(seat), self.position.turn.undo
+        if undo is None or undo[0] != seat:
             raise Refusal("no_undo", _("There is no move that you may take back"))
-        earlier = load_state(now.undo[1])
+        return self._go_back("undo", seat, load_state(undo[1]), _("{player} takes back a move"))
+
+    def restart(self, seat: int | None, load_state: Callable[[int], Saved]) -> Step:
+        """Take back the seat's whole turn, as a new version."""
+        seat = self._admit(seat)
+        if not self.can_restart(seat):
+            raise Refusal("no_undo", _("There is no turn that you may restart"))
+        earlier = load_state(self.position.turn.began)
+        return self._go_back("restart", seat, earlier, _("{player} restarts their turn"))
+
+    def _go_back(self, kind: str, seat: int, earlier: Saved, text: str) -> Step:
+        now = self.position.turn
 
         def restore() -> None:
             position = self.position = Position(self.rules, self.setup, earlier)
             turn, prompts = position.turn, position.turn.prompts
+            turn.standing = now.standing
             if turn.undo and turn.undo[0] != seat:
                 turn.undo = None  # that player has seen the reply, even though it is taken back
             for other, prompt in prompts.items():
                 if now.prompts.get(other) != prompt or other == seat:
                     prompts[other] = self.version + 1
-            text = _("{player} takes back a move")
-            position.game.notify.all("undo", text, player=position.game.players[seat - 1])
+            position.game.notify.all(kind, text, player=position.game.players[seat - 1])
 
-        return self._transact("undo", seat, restore)
+        return self._transact(kind, seat, restore)
+
+    def standing_answers(self, seat: int | None) -> list[dict[str, Any]]:
+        """For each kind of reaction, how the seat answers it. Only that seat may be told."""
+        answer = self.position.flow.standing_answer
+        return [
+            {"state": name, "title": to_message(state.title), "answer": answer(seat, name)}
+            for name, state in self.rules.reactions.items()
+            if seat is not None
+        ]
+
+    def set_standing(self, seat: int | None, state: Any, answer: Any) -> Step:
+        """Choose, at any time, how the seat answers a reaction. One that waits is answered now."""
+        seat, position = self._admit(seat), self.position
+        turn, undo = position.turn, position.turn.undo
+        if not (isinstance(state, str) and state in self.rules.reactions):
+            raise Refusal("malformed", _("This game has no such reaction"))
+        if answer not in STANDING_ANSWERS:
+            raise Refusal("malformed", _("The answer must be ask, always or never"))
+
+        def choose() -> tuple[str, dict[str, Any]]:
+            turn.standing.setdefault(seat, {})[state] = answer
+            if answer != "ask" and seat in turn.prompts and position.state_name(seat) == state:
+                player = position.game.players[seat - 1]
+                turn.began = 0
+                position.flow.play(player, *position.flow.automatic_reaction(player))
+            else:
+                turn.undo = undo
+            return state, {"answer": answer}
+
+        return self._transact("standing", seat, choose)
 
     def edit(self, change: Callable[[Any], Next]) -> Step:
         """Let `change` alter the game, for tests and the studio. It may return a state to enter."""
@@ -295,6 +341,16 @@ class Match:
 
         return self._transact("debug", None, apply)
 
+    def _mark_turn(self, seat: int | None, kind: str) -> None:
+        turn = self.position.turn
+        if turn.is_new or kind == "debug":
+            turn.began = turn.version
+        elif kind != "standing" and not (turn.undo and seat == self._whose_turn()):
+            turn.began = 0
+
+    def _whose_turn(self) -> int:
+        return int(self.position.game.active_player.seat)
+
     def _transact(
         self, kind: str, seat: int | None, change: Callable[[], tuple[str, dict[str, Any]] | None]
     ) -> Step:
@@ -303,10 +359,15 @@ class Match:
         turn.version, turn.undo, turn.extra_time = self.version + 1, None, {}
         game.notify._sent, game.notify._frames = [], []
         game.random.counter = self.state.get("random", 0)
-        self.undo_veto = None
+        self.undo_veto, turn.is_new = None, kind == "start"
+        flow = self.position.flow
+        flow.used, flow.asked_reactions = [], False
         try:
             with noting_reveals() as revealed:
                 action, args = change() or (None, {})
+            flow.known_to = known_to_nobody
+            if self.rules.undo.restart_turn and kind not in ("undo", "restart"):
+                self._mark_turn(seat, kind)
             state = self.position.save(is_final=True)
         except BaseException as error:
             where = turn.state or "setup_new_game"

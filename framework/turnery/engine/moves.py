@@ -1,12 +1,13 @@
 """What `possible_moves` yields: moves that are allowed, and reasons why others are not."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from typing import Any, Concatenate, ParamSpec
 
 from turnery.engine.choices import Chance, Choice
 from turnery.engine.errors import RulesError
 
 ACTION_PREFIX = "act_"
+P = ParamSpec("P")
 
 
 class Move:
@@ -59,8 +60,10 @@ class Move:
 Moves = Iterable[Move]
 
 
-def move(action: Callable[..., Any], /, **args: Any) -> Move:
-    """Allow `action` with these arguments. Any of them may be a `Pick` or a `OneOf`."""
+def move(action: Callable[Concatenate[Any, P], Any], /, *unnamed: P.args, **args: P.kwargs) -> Move:
+    """Allow `action` with these arguments. Any of them may be a `Pick`, `OneOf` or `FreeText`."""
+    if unnamed:
+        raise RulesError("give a move its arguments by name, as in move(self.act_play, card=7)")
     try:
         return Move(action.__name__, args)
     except AttributeError:

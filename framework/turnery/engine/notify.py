@@ -54,10 +54,10 @@ class Notifier:
         self.all(kind, message, **args)
         self._sent[-1]["to"] = player.seat
 
-    def pause(self, seconds: float = 1.0) -> None:
-        """Show the table as it is now for a while, before the rest of this action."""
+    def pause(self, seconds: float = 1.0, **values: Any) -> None:
+        """Show the table as it is now for a while, with `values` as the template's `view.args`."""
         seconds = unmarked(seconds)
         if not 0 <= seconds <= LONGEST_PAUSE:
             raise RulesError(f"a pause lasts from 0 to {LONGEST_PAUSE} seconds, not {seconds}")
-        frame = {"state": self._snapshot(), "seconds": seconds, "after": len(self._sent)}
-        self._frames.append(frame)
+        state = self._snapshot() | ({"pause": export(values)} if values else {})
+        self._frames.append({"state": state, "seconds": seconds, "after": len(self._sent)})

@@ -11,12 +11,19 @@ from turnery.engine.codec.sharing import find_links, restore_links
 from turnery.engine.errors import RulesError
 from turnery.engine.fields import layout_of
 from turnery.engine.flow import Flow
+from turnery.engine.marks import Allowed, Visibility
 from turnery.engine.notify import Notifier
 from turnery.engine.setup import Rules, Setup
-from turnery.engine.states import SharedDecision
+from turnery.engine.state_fields import state_layout
+from turnery.engine.states import PlayerState, SharedDecision, State
 from turnery.engine.stats import Stats
+from turnery.engine.teams import Teams
 
 Saved = dict[str, Any]
+
+_PUBLIC = (Visibility.EVERYONE,)
+_TEAM = (*_PUBLIC, Visibility.TEAM)
+_OWN = (*_TEAM, Visibility.OWNER)
 
 
 class Position:
@@ -72,6 +79,13 @@ class Position:
         turn.private = dict(saved.get("private", ()))
         turn.finished = saved.get("finished", False)
         turn.undo = tuple(saved["undo"]) if "undo" in saved else None
+        turn.began, turn.pause = saved.get("began", 0), saved.get("pause")
+        turn.teams = Teams.from_json(saved["teams"]) if "teams" in saved else None
+        turn.standing = {seat: dict(answers) for seat, answers in saved.get("standing", ())}
+        flow = self.flow
+        flow.stack.load(turn.state, saved, self._loading, flow.kind_of)
+        for seat, data in saved.get("own", ()):
+            flow.own_stacks[seat].load(self.state_name(seat), data, self._loading, flow.kind_of)
         if "shared" in saved:
             restore_links(self._holders(vars), saved["shared"])
 
@@ -85,7 +99,12 @@ class Position:
         return self._saving.piece_count > 0
 
     def _holders(self, values: Callable[[Any], dict[str, Any]]) -> dict[str, dict[str, Any]]:
-        return {"game": values(self.game)} | {str(p.seat): values(p) for p in self._players}
+        holders = {"game": values(self.game)} | {str(p.seat): values(p) for p in self._players}
+        for seat, stack in {0: self.flow.stack, **self.flow.own_stacks}.items():
+            holders |= {f"{seat}:{n}": values(e.state) for n, e in enumerate(stack.waiting)}
+            if stack.current:
+                holders[f"{seat}:"] = values(stack.current.state)
+        return holders
 
     def save(self, is_final: bool = False) -> Saved:
         """The position as JSON. Keys that would be empty are left out: there is one per move."""
@@ -97,7 +116,7 @@ class Position:
         )
         if game.players is not self._players and tuple(game.players) != self._players:
             raise RulesError("game.players cannot be changed: keep your own order in a field")
-        saving.met, saving.is_final = [], is_final
+        saving.met, saving.named, saving.is_final = [], set(), is_final
         saved: Saved = {
             "version": game.version,
             "state": turn.state,
@@ -108,6 +127,7 @@ class Position:
             "random": game.random.counter,
             "stats": list(map(dict, game.stats._values)),
         }
+        self._save_stacks(saved)
         if saving.piece_count:
             saved["pieces"] = saving.piece_count
         if len(set(saving.met)) < len(saving.met):
@@ -119,13 +139,27 @@ class Position:
             saved["finished"] = True
         if turn.undo:
             saved["undo"] = list(turn.undo)
+        if turn.began:
+            saved["began"] = turn.began
+        if turn.teams:
+            saved["teams"] = turn.teams.to_json()
+        if turn.standing:
+            saved["standing"] = [[seat, dict(answers)] for seat, answers in turn.standing.items()]
         if game.victory is not None:
             saved["victory"] = bool(game.victory)
         return saved
 
+    def _save_stacks(self, saved: Saved) -> None:
+        flow = self.flow
+        if flow.stack.current or flow.stack.waiting:
+            saved |= flow.stack.save(self._saving, is_shown=True)
+        for seat, stack in flow.own_stacks.items():
+            if data := stack.save(self._saving, is_shown=False):
+                saved.setdefault("own", []).append([seat, data])
+
     def _frame(self) -> Saved:
         saved = self.save() | {"state": "", "prompts": []}
-        for key in ("private", "undo"):
+        for key in ("private", "undo", "fields", "known_to", "stack", "own"):
             saved.pop(key, None)
         return saved
 
@@ -136,14 +170,41 @@ class Position:
     def state_name(self, seat: int | None) -> str:
         return self.turn.private.get(seat or 0) or self.turn.state
 
-    def state_args(self, seat: int | None) -> dict[str, Any]:
-        """The unfiltered results of `get_args`: the table's, and those of the seat's own state."""
-        shared = self.flow.state(self.turn.state) if self.turn.state else None
-        args = shared.get_args() if isinstance(shared, SharedDecision) else {}
+    def marks_for(self, owner: int | None, seat: int | None) -> tuple[Visibility, ...]:
+        """The marks under which a field of the seat `owner`, or of nobody, reaches `seat`."""
+        if owner is None or seat is None:
+            return _PUBLIC
+        if owner == seat:
+            return _OWN
+        return _TEAM if self.turn.teams and seat in self.turn.teams.with_seat(owner) else _PUBLIC
+
+    def shown_states(self, seat: int | None) -> list[tuple[Any, tuple[Visibility, ...]]]:
+        """The table's state and the seat's own, each with the marks that reach `seat` in it."""
+        if not self.turn.state:
+            return []
+        shared, owner = self.flow.table_state(), self.game.active_player
+        if isinstance(shared, PlayerState):
+            owner = shared.player
+        states = [(shared, self.marks_for(owner.seat, seat))]
         if seat is not None and seat in self.turn.private:
-            return {**args, **self.flow.state_of(seat).get_args(self.game.players[seat - 1])}
+            states.append((self.flow.state_of(seat), _OWN))
+        return states
+
+    def state_args(self, seat: int | None) -> dict[str, Any]:
+        """The marked fields and unfiltered `get_args` of the table's state and the seat's own."""
+        args: dict[str, Any] = {}
+        for state, marks in self.shown_states(seat):
+            for field in state_layout(type(state)).shown:
+                if field.audience in marks:
+                    args[field.name] = Allowed(getattr(state, field.name))
+            if isinstance(state, SharedDecision):
+                args |= state.get_args()
+            elif seat in self.turn.private:
+                args |= state.get_args(self.game.players[(seat or 0) - 1])
         return args
 
 
 def _field_values(holder: Any) -> dict[str, Any]:
+    if isinstance(holder, State):
+        return state_layout(type(holder)).values(holder)
     return {field.name: vars(holder)[field.name] for field in layout_of(type(holder)).fields}

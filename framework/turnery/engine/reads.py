@@ -15,6 +15,7 @@ from turnery.engine.deck import Deck
 from turnery.engine.fields import layout_of
 from turnery.engine.piece import Piece
 from turnery.engine.position import Position
+from turnery.engine.subclasses import WATCHED
 from turnery.engine.view import allowed_marks
 from turnery.engine.visibility import PLAIN, Sight
 
@@ -47,7 +48,7 @@ def _watched_deck(kind: type) -> type:
 
     members = {name: watched(name) for name in _READS_CARDS}
     members["__radd__"] = lambda deck, other: other + list(deck)
-    return type(kind.__name__, (kind,), {"__slots__": (), **members})
+    return type(kind.__name__, (kind,), {"__slots__": (), WATCHED: True, **members})
 
 
 @cache
@@ -60,7 +61,7 @@ def _watched_attributes(kind: type, names: tuple[str, ...]) -> type:
                 _note(target, each)
         return object.__getattribute__(target, name)
 
-    return type(kind.__name__, (kind,), {"__slots__": (), "__getattribute__": get})
+    return type(kind.__name__, (kind,), {"__slots__": (), WATCHED: True, "__getattribute__": get})
 
 
 def _watching(target: object, names: tuple[str, ...]) -> type:
@@ -84,6 +85,7 @@ class ReadWatch:
         self._seat = seat
         self._also = also or set()
         self._secrets: dict[_Read, str] = {}
+        self._seen_by: dict[_Read, set[int]] = {}
         self._disguised: list[tuple[Any, type]] = []
         self._noted: list[_Read] = []
 
@@ -101,6 +103,12 @@ class ReadWatch:
                         classes[id(piece)] = piece, _watching(piece, ("face",))
                 if field.audience in marks:
                     continue
+                seats = {
+                    player.seat
+                    for player in position.game.players
+                    if field.audience in allowed_marks(position, holder, player.seat)
+                }
+                self._seen_by[id(value), ""] = self._seen_by[id(holder), field.name] = seats
                 if isinstance(value, Deck):  # its size is public, so only its cards are watched
                     self._secrets[id(value), ""] = f"the cards of {where}"
                     classes[id(value)] = value, _watched_deck(type(value))
@@ -124,11 +132,15 @@ class ReadWatch:
     def first_secret(self) -> str | None:
         return next((self._secrets[read] for read in self._noted if read in self._secrets), None)
 
+    def _forget_what_is_seen_by(self, viewers: list[int | None]) -> None:
+        unseen = [r for r in self._noted if not self._seen_by.get(r, set()).issuperset(viewers)]
+        self._noted[:] = unseen
+
     def during_action(self) -> str | None:
         secret = self.first_secret()
         return secret and f"the rules read {secret}, which seat {self._seat} cannot see"
 
-    def for_views(self, earlier: Position) -> str | None:
+    def for_views(self, earlier: Position, own_cards: bool) -> str | None:
         """Properties, state arguments and the progression are worked out after the action.
 
         One that reads a secret tells something new if it has changed. It also does if the actor
@@ -142,6 +154,8 @@ class ReadWatch:
             for (name, viewers, now), (*_same, then) in derived:
                 watch._noted.clear()
                 Sight(None).of(now(), open_decks=False)
+                if own_cards:  # another player may be told what follows from their own hand
+                    watch._forget_what_is_seen_by(viewers)
                 if secret := watch.first_secret():
                     is_news = self._seat in viewers and not changed.isdisjoint(watch._noted)
                     suspects.append((name, viewers, now, then, secret, is_news))

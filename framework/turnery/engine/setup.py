@@ -4,11 +4,24 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from turnery.engine.actions import actions_of
+from turnery.engine.errors import RulesError
 from turnery.engine.fields import layout_of
-from turnery.engine.game import Game, generic_argument
+from turnery.engine.game import Game, generic_argument, undo_settings
+from turnery.engine.marks import Visibility
 from turnery.engine.player import Player
 from turnery.engine.random import Random
+from turnery.engine.state_fields import state_layout
+from turnery.engine.states import MultipleActiveState, ReactionState
 from turnery.engine.stats import StatKeys
+
+
+def _check_marks(state: type[Any]) -> None:
+    for each in state_layout(state).shown:
+        if issubclass(state, MultipleActiveState) and each.audience is not Visibility.EVERYONE:
+            raise RulesError(
+                f"{state.__name__}.{each.name}: {each.audience.value} needs an owner; move it to "
+                "a PrivateState or to the player class"
+            )
 
 
 @dataclass
@@ -29,8 +42,16 @@ class Rules:
         # Mistakes in declarations show when the game loads, not in the middle of play.
         layout_of(self.game)
         layout_of(self.player)
+        self.undo = undo_settings(self.game)
+        self.has_undo = self.undo.restart_turn
         for state in self.states.values():
-            actions_of(state)
+            _check_marks(state)
+            self.has_undo |= any(action.undo for action in actions_of(state).values())
+        self.reactions: dict[str, type[Any]] = {
+            name: state
+            for name, state in self.states.items()
+            if issubclass(state, ReactionState) and len(actions_of(state)) > 1
+        }
 
 
 @dataclass(frozen=True)

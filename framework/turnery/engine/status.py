@@ -15,7 +15,7 @@ def description_of(position: Position, seat: int | None, reveals: bool) -> Messa
     if seat is not None and position.can_act(seat):
         text = position.flow.state_of(seat).description_my_turn
     else:
-        text = position.flow.state(turn.state).description
+        text = position.flow.table_state().description
     message = export_message(text)
     named = PLACEHOLDER.findall(message["$text"])
     args: dict[str, Any] = {}

@@ -10,7 +10,7 @@ class Step:
 
     version: int
     kind: str
-    """start, act, stand_in, leave, undo, end or debug."""
+    """start, act, stand_in, leave, undo, restart, standing, end or debug."""
     seat: int | None
     action: str | None
     args: dict[str, Any]

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from weakref import WeakSet
 
 TYPE_KEY = "$type"
+WATCHED = "turnery.watched"
+"""Marks the classes that objects have only while their reads are watched."""
 
 declared: WeakSet[type] = WeakSet()
 """The dataclasses that some field or action names."""
@@ -36,4 +38,5 @@ def find_class(base: type, name: str, module: str) -> type | None:
         return len(module) if shared is None else shared
 
     named = [kind for kind in _descendants(base) if kind.__name__ == name]
+    named = [kind for kind in named if WATCHED not in vars(kind)]
     return max(reversed(named), key=nearness, default=None)

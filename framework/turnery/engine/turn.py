@@ -1,6 +1,9 @@
 """Where a game stands in its state machine."""
 
 from dataclasses import dataclass, field
+from typing import Any
+
+from turnery.engine.teams import Teams
 
 
 @dataclass(slots=True)
@@ -14,6 +17,15 @@ class Turn:
     finished: bool = False
     undo: tuple[int, int] | None = None
     """The seat that may undo, and the version that it would return to."""
+    began: int = 0
+    """The version that "Restart turn" returns to; 0 once something in the turn is final."""
+    is_new: bool = False
+    """Whether the running step has begun a turn."""
+    teams: Teams | None = None
+    standing: dict[int, dict[str, str]] = field(default_factory=dict)
+    """For each seat, how it has chosen to answer each `ReactionState`."""
+    pause: dict[str, Any] | None = None
+    """The exported values of a pause, in its frame."""
     version: int = 0
     """The version that the running step will get."""
     extra_time: dict[int, int | None] = field(default_factory=dict)

@@ -6,7 +6,7 @@ which shows no hidden value. For that alone, `reads.py` watches what the rules r
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from turnery.engine.codec.sharing import parts
@@ -14,9 +14,9 @@ from turnery.engine.fields import Field, layout_of
 from turnery.engine.marks import Visibility
 from turnery.engine.notify import visible
 from turnery.engine.piece import Piece
-from turnery.engine.player import Player
 from turnery.engine.position import Position, Saved
 from turnery.engine.reads import ReadWatch
+from turnery.engine.state_fields import state_layout
 from turnery.engine.view import allowed_marks
 from turnery.engine.visibility import PLAIN, Sight
 
@@ -85,42 +85,49 @@ class _Sighting:
             fields = layout_of(type(holder)).fields
             self.places += [_Place(holder, field, seen_by[field.audience]) for field in fields]
         self.objects: dict[int, tuple[Any, frozenset[Viewer], _Place]] = {}
-        for place in self.places:
+        for place in (*self.places, *self._in_states(position)):
             for value, viewers in () if type(place.value) in PLAIN else place.objects():
                 also = self.objects[id(value)][1] if id(value) in self.objects else viewers
                 self.objects[id(value)] = value, viewers | also, place
 
+    def _in_states(self, position: Position) -> Iterator[_Place]:
+        for viewer in self.viewers:
+            for state, marks in position.shown_states(viewer):
+                for field in state_layout(type(state)).shown:
+                    if field.audience in marks and field.name in vars(state):
+                        yield _Place(state, field, frozenset([viewer]))
+
 
 class UndoVeto:
-    """Watches one action by `actor`: run it through `watch`, then ask for the `reason`."""
+    """Make it before an action by `actor`, and ask for the `reason` afterwards.
 
-    def __init__(self, position: Position, actor: Player, load: Callable[[], Position]) -> None:
+    With `own_cards`, others may be shown what the actor already knew.
+    """
+
+    def __init__(self, position: Position, actor: int, own_cards: bool) -> None:
         self._position = position
-        self._actor = actor.seat
-        self._load_earlier = load
+        self._actor = actor
+        self._own_cards = own_cards
         self._before = _Sighting(position)
         self._was_empty = {key for key, (value, *_) in self._before.objects.items() if not value}
-        self._reads = ReadWatch(position, actor.seat)
 
-    def watch(self, action: Callable[[], None]) -> None:
-        with self._reads:
-            action()
-
-    def reason(self) -> str | None:
+    def reason(self, earlier: Position, reads: ReadWatch) -> str | None:
         """Why the action cannot be taken back, if it cannot."""
         if self._position.game.notify._frames:
             return "it paused, and a pause shows the table"
-        earlier, after = self._load_earlier(), _Sighting(self._position)
+        after = _Sighting(self._position)
         return (
             self._uncovered(after)
             or self._gained(earlier, after)
-            or self._reads.during_action()
-            or self._reads.for_views(earlier)
+            or reads.during_action()
+            or reads.for_views(earlier, self._own_cards)
         )
 
     def _uncovered(self, after: _Sighting) -> str | None:
         """A deck, list or piece has come into someone's sight, whatever it holds."""
         for key, (_value, knew, place) in self._before.objects.items():
+            if self._own_cards and self._actor in knew:
+                continue
             if key in after.objects and key not in self._was_empty:
                 for viewer in after.viewers:
                     if viewer in after.objects[key][1] - knew:
@@ -132,7 +139,7 @@ class UndoVeto:
         before, everything = _Sighting(earlier), Sight(self._actor)
         taken: list[tuple[_Place, set[Any]]] = []
         for old, new in zip(before.places, after.places, strict=True):
-            if old.viewers != set(before.viewers):
+            if None not in old.viewers and not (self._own_cards and self._actor in old.viewers):
                 held = Counter(_leaves(everything.of(old.value)))
                 # The actor's own secrets can be shown without being moved or secretly read.
                 if self._actor not in old.viewers:

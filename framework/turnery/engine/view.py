@@ -5,15 +5,13 @@ from typing import Any
 from turnery.engine.fields import layout_of
 from turnery.engine.marks import Visibility
 from turnery.engine.position import Position
-from turnery.engine.visibility import PLAIN, Sight
-
-_PUBLIC = (Visibility.EVERYONE,)
-_OWN = (Visibility.EVERYONE, Visibility.OWNER)
+from turnery.engine.teams import Teams
+from turnery.engine.visibility import PLAIN, Sight, as_in_a_view, resolve
 
 
 def allowed_marks(position: Position, holder: Any, seat: int | None) -> tuple[Visibility, ...]:
     """The marks under which a field of the game or of a player reaches `seat`."""
-    return _OWN if holder is not position.game and holder.seat == seat else _PUBLIC
+    return position.marks_for(None if holder is position.game else holder.seat, seat)
 
 
 def _fields(sight: Sight, source: Any, allowed: tuple[Visibility, ...]) -> dict[str, Any]:
@@ -31,10 +29,23 @@ def _fields(sight: Sight, source: Any, allowed: tuple[Visibility, ...]) -> dict[
     return shown
 
 
+def _teams(position: Position, teams: Teams) -> list[dict[str, Any]]:
+    players = position.game.players
+    return [
+        {
+            "number": number,
+            "name": as_in_a_view(name),
+            "seats": list(seats),
+            "score": sum(players[seat - 1].score for seat in seats),
+        }
+        for number, (seats, name) in enumerate(zip(teams.seats, teams.names, strict=True), 1)
+    ]
+
+
 def view_of(position: Position, seat: int | None, reveals: bool = True) -> dict[str, Any]:
     """All that `seat` may see. Without `reveals`, deliberate reveals are blank."""
     game, turn, sight = position.game, position.turn, Sight(seat, reveals)
-    view = _fields(sight, game, _PUBLIC)
+    view = _fields(sight, game, position.marks_for(None, seat))
     view["players"] = [
         {"seat": player.seat, **_fields(sight, player, allowed_marks(position, player, seat))}
         for player in game.players
@@ -42,6 +53,12 @@ def view_of(position: Position, seat: int | None, reveals: bool = True) -> dict[
     view["seat"] = seat
     view["state"] = position.state_name(seat)
     view["args"] = sight.of(position.state_args(seat), open_decks=False)
+    if turn.pause:
+        view["args"] = as_in_a_view(resolve(turn.pause, seat, reveals))
+    if turn.teams:  # a game's own fields of these names come first
+        view.setdefault("teams", _teams(position, turn.teams))
+        for player in view["players"]:
+            player.setdefault("team", turn.teams.number_of(player["seat"]))
     view["active"] = sorted(turn.prompts)
     view["options"] = dict(game.options)
     progression = 100 if turn.finished else int(game.get_game_progression())

@@ -14,7 +14,7 @@ from types import NoneType
 from typing import Any
 
 from turnery.engine.deck import Deck
-from turnery.engine.marks import Restricted, Revealed
+from turnery.engine.marks import Allowed, Restricted, Revealed
 from turnery.engine.message import Message, Text, format_message, text_from
 from turnery.engine.piece import Piece
 from turnery.engine.player import Player
@@ -58,6 +58,8 @@ class Sight:
             return self._restricted(value, open_decks)
         if isinstance(value, Revealed):
             return self._revealed(value)
+        if isinstance(value, Allowed):
+            return self.of(value.value)
         if dataclasses.is_dataclass(value) and not isinstance(value, type):
             return self._record(value, open_decks)
         raise RulesError(
@@ -267,3 +269,14 @@ def resolve(data: Any, seat: int | None, reveals: bool = True) -> Any:
         key: item if type(item) in PLAIN else resolve(item, seat, reveals)
         for key, item in data.items()
     }
+
+
+def as_in_a_view(data: Any) -> Any:
+    """Resolved data with players as their seats and messages as texts, as a template expects."""
+    if type(data) is list:
+        return [as_in_a_view(item) for item in data]
+    if type(data) is not dict:
+        return data
+    if "$text" in data:
+        return text_from(data, format_message(data))
+    return data.get("$player") or {key: as_in_a_view(item) for key, item in data.items()}

@@ -49,6 +49,8 @@ def _change(match: Match, step: Step | Crash, state_at: StateAt) -> Step:
         "random": lambda: match.stand_in(step.seat or 0, at_random=True),
         "leave": lambda: match.leave(step.seat),
         "undo": lambda: match.undo(step.seat, state_at),
+        "restart": lambda: match.restart(step.seat, state_at),
+        "standing": lambda: match.set_standing(step.seat, step.action, step.args["answer"]),
         "end": match.end,
     }
     return ways[step.kind]()

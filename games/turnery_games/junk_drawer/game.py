@@ -1,5 +1,7 @@
 """The rules of Junk Drawer."""
 
+from typing import Any
+
 from turnery import (
     Deck,
     Game,
@@ -152,7 +154,8 @@ class PlaceItem(PrivateState[JunkDrawer]):
         choices = gains(self.game.item, player.placed, player.open, self.game.goals)
         if not choices:
             return move(self.act_pass)
-        return move(self.act_place, **max(choices, key=choices.__getitem__).arguments)
+        best: dict[str, Any] = max(choices, key=choices.__getitem__).arguments
+        return move(self.act_place, **best)
 
 
 class MustPass(PlaceItem):

@@ -37,6 +37,8 @@ class Saving:
         """False in a pause, when the rules may be in the middle of a loop over the value."""
         self.met: list[int] = []
         """The id of each mutable object on the way, to notice one that is in two places."""
+        self.named: set[int] = set()
+        """The ids of the pieces that were met."""
         self.depth = 0
         self._game = game or object
         self._random = random
@@ -45,6 +47,10 @@ class Saving:
     def name_piece(self, piece: Piece[Any]) -> None:
         if self._random is None:
             raise RulesError("a Piece cannot be an action's argument: name it by its place")
+        if id(piece) in self.named:
+            piece.was_public |= self.in_public
+            return
+        self.named.add(id(piece))
         # A piece that leaves public sight gets a new id, or it could be followed through a hand.
         if piece.id is None or (piece.was_public and not self.in_public):
             self.piece_count += 1

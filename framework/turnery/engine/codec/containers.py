@@ -13,7 +13,7 @@ from turnery.engine.codec.base import Codec, Loading, Mismatch, Saving, expect
 from turnery.engine.deck import Deck
 from turnery.engine.message import Text
 from turnery.engine.piece import Piece
-from turnery.engine.subclasses import TYPE_KEY
+from turnery.engine.subclasses import TYPE_KEY, WATCHED
 
 VALUE_KEY = "$value"
 _FACTORIES: dict[str, Any] = {
@@ -27,7 +27,9 @@ def is_wrapped(data: Any) -> bool:
 
 
 def _wrap(base: type, value: Any, data: Any, saving: Saving) -> Any:
-    if not saving.is_stored:
+    if WATCHED in vars(type(value)):  # in a pause, or a copy of a watched object
+        value.__class__ = type(value).__base__
+    if not saving.is_stored or type(value) is base:
         return data
     slots = {name for kind in type(value).__mro__ for name in vars(kind).get("__slots__", ())}
     if getattr(value, "__dict__", None) or slots - _OWN_SLOTS:
@@ -108,6 +110,8 @@ def fixed_tuple(items: list[Codec], kind: Any = tuple) -> Codec:
 
     def encode(value: Any, saving: Saving) -> Any:
         data = [item.encode(each, saving) for item, each in paired(value, tuple)]
+        if type(value) is tuple and kind is not tuple and saving.is_stored:
+            return {TYPE_KEY: "tuple", VALUE_KEY: data}
         return data if type(value) is kind else _wrap(tuple, value, data, saving)
 
     def decode(data: Any, loading: Loading) -> Any:
@@ -126,7 +130,12 @@ def mapping(key: Codec, item: Codec, has_text_keys: bool) -> Codec:
         if not has_text_keys:
             data = {str(k) if type(k) is int else json.dumps(k): each for k, each in pairs}
         elif saving.is_stored and (TYPE_KEY in value or Text in map(type, value)):
-            return _wrap(dict, value, pairs, saving)
+            is_plain = type(value) is dict
+            return (
+                {TYPE_KEY: "dict", VALUE_KEY: pairs}
+                if is_plain
+                else _wrap(dict, value, pairs, saving)
+            )
         else:
             data = dict(pairs)
         if len(data) < len(pairs):

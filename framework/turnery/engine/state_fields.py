@@ -1,0 +1,112 @@
+"""The fields of a state, and how a state is saved and loaded with them.
+
+A state stores only what it was given or has changed. An annotated constant, or an annotation that
+nothing is ever assigned to, therefore costs nothing and need not be of a type that can be stored.
+"""
+
+import copy
+import inspect
+from collections.abc import Callable
+from functools import cache
+from typing import Any, ClassVar, get_origin, get_type_hints
+
+from turnery.engine.codec import Loading, Saving, codec_for
+from turnery.engine.errors import RulesError
+from turnery.engine.fields import Field, split_mark
+from turnery.engine.marks import Visibility
+
+_NOT_FIELDS = frozenset(
+    ("game", "random", "stats", "notify", "description", "description_my_turn", "initial_private")
+)
+
+
+def _hints(kind: type) -> dict[str, Any]:
+    """Each annotation, or the error that reading it gives."""
+    hints: dict[str, Any] = {}
+    for parent in reversed(kind.__mro__):
+        try:
+            annotations = inspect.get_annotations(parent)
+        except NameError:
+            continue
+        for name, written in annotations.items():
+            body = {"__annotations__": {name: written}, "__module__": parent.__module__}
+            try:
+                hints |= get_type_hints(type(parent.__name__, (), body), include_extras=True)
+            except (NameError, TypeError) as error:
+                hints[name] = RulesError(str(error))
+    return hints
+
+
+class StateLayout:
+    """What one class of state can store."""
+
+    def __init__(self, kind: type) -> None:
+        self.kind = kind
+        self.fields: dict[str, Field] = {}
+        self._unusable: dict[str, RulesError] = {}
+        for name, hint in _hints(kind).items():
+            is_constant = hint is ClassVar or get_origin(hint) is ClassVar
+            is_code = hasattr(inspect.getattr_static(kind, name, None), "__get__")
+            if not (is_constant or is_code or name in _NOT_FIELDS):
+                self._read(name, hint)
+        self.shown = [f for f in self.fields.values() if f.audience is not Visibility.NOBODY]
+        self._mutable_defaults = [
+            name for name in self.fields if type(getattr(kind, name, None)).__hash__ is None
+        ]
+
+    def _read(self, name: str, hint: Any) -> None:
+        annotation, audience = split_mark(hint)
+        try:
+            if isinstance(annotation, RulesError):
+                raise annotation
+            self.fields[name] = Field(name, audience, codec_for(annotation))
+        except RulesError as error:
+            self._unusable[name] = RulesError(f"{self.kind.__name__}.{name}: {error}")
+            if audience is not Visibility.NOBODY:
+                raise self._unusable[name] from None
+
+    def admit(self, name: str) -> None:
+        """Fail unless a value that is assigned to `name` would be stored."""
+        if name not in self.fields:
+            raise self._unusable.get(name) or RulesError(
+                f"{self.kind.__name__}.{name} would not be saved: make it a field of the game, or "
+                f"declare it in the state, as in `{name}: Public[int]`"
+            )
+
+    def require(self, state: object, fields: Any) -> None:
+        for field in fields:
+            if not hasattr(state, field.name):
+                name = self.kind.__name__
+                raise RulesError(
+                    f"{name}.{field.name} has no value: give it a default, or return "
+                    f"{name}({field.name}=...)"
+                )
+
+    def copy_defaults(self, state: object) -> None:
+        for name in self._mutable_defaults:
+            if name not in vars(state):
+                vars(state)[name] = copy.deepcopy(getattr(self.kind, name))
+
+    def values(self, state: object) -> dict[str, Any]:
+        """What `state` stores."""
+        given, defaults = vars(state), self._mutable_defaults
+        return {
+            name: given[name]
+            for name in self.fields
+            if name in given and not (name in defaults and given[name] == getattr(self.kind, name))
+        }
+
+    def save(self, state: object, saving: Saving, is_shown: bool) -> dict[str, Any]:
+        values = self.values(state).items()
+        return {n: self.fields[n].save(self.kind, value, saving, is_shown) for n, value in values}
+
+    def load(self, state: object, data: dict[str, Any], loading: Loading) -> None:
+        for name, stored in data.items():
+            if name in self.fields:
+                vars(state)[name] = self.fields[name].load(self.kind, stored, loading)
+            else:
+                loading.dropped[f"{self.kind.__name__}.{name}"] = None
+        self.require(state, self.fields.values() if data else self.shown)
+
+
+state_layout: Callable[[type], StateLayout] = cache(StateLayout)

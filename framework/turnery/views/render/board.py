@@ -113,7 +113,7 @@ class Viewer:
         )
         score, panel = defined.get("score"), defined.get("panel")
         scores = [
-            stripped(call_macro(score, each) if callable(score) else str(each["score"]))
+            stripped(call_macro(score, each)) if callable(score) else str(each["score"])
             for each in players
         ]
         panels = [stripped(call_macro(panel, each)) if callable(panel) else "" for each in players]

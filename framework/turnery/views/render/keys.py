@@ -71,7 +71,7 @@ class Keys:
         self, prefix: bytes, values: Sequence[Any], fields: Iterable[Fields | None]
     ) -> bytes:
         """For the parts of `values` that are read, which may be macros and constants."""
-        if not values:
+        if not values or (len(values) == 1 and values[0] is None):  # such as only helpers
             return prefix
         inputs: list[Any] = [prefix]
         for value, read in zip(values, fields):  # noqa: B905 - there may be more fields

@@ -1,4 +1,4 @@
-"""Regions as a template runs: macros, call blocks and loops, drawn only for new inputs.
+"""Regions as a template runs: macros, call blocks, loops and more, drawn only for new inputs.
 
 A drawing is kept only if nothing with an effect ran while it was made (see calls.py), and is found
 again only by a key of everything that it read. So it is neither stale nor another viewer's.

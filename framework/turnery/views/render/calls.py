@@ -125,7 +125,8 @@ class ReusingContext(GuardedContext):
     def shadows(self) -> dict[str, Any] | None:
         """The variables of an including file that have the names of helpers."""
         ours = self.environment.globals
-        found = {name: self.parent.get(name) for name in sorted(self.environment.fixed_globals)}
+        names = sorted(self.environment.reuse.fixed_globals)
+        found = {name: self.parent.get(name) for name in names}
         return {name: value for name, value in found.items() if value is not ours[name]} or None
 
     def call(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
@@ -171,19 +172,17 @@ class ReusingEnvironment(PlainEnvironment):
     section = Section
     template_class = _ReusingTemplate
     markup = (Drawn, Markup)
-    has_shadows = has_extends = False
 
     def __init__(self, material: Any, **settings: Any) -> None:
         super().__init__(material, **settings)
         self.reuse = Reuse(self._new_keys())
-        self.fixed_globals: set[str] = set()
 
     def _new_keys(self) -> Keys:
         return Keys([*self.material.constant, *self.helpers, *_MAKERS])
 
     def trust(self, helpers: Iterable[Callable[..., str]]) -> None:
         super().trust(helpers)
-        self.fixed_globals = self.globals.keys() - {"material"}
+        self.reuse.fixed_globals = self.globals.keys() - {"material"}
         self.reuse.keys = self._new_keys()
 
     def note_effect(self, is_game_code: bool = False) -> None:

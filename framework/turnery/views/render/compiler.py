@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from jinja2 import nodes
 from jinja2.compiler import CodeGenerator, Frame, MacroRef
@@ -18,10 +18,7 @@ from turnery.views.render.reads import (
     sets_variables,
     targets_of,
 )
-from turnery.views.render.regions import FieldsRead, Region
-
-if TYPE_CHECKING:
-    from turnery.views.render.calls import ReusingEnvironment
+from turnery.views.render.regions import FieldsRead, Region, Reuse
 
 VIEW_FILE = "view.html"
 _SHADOWS = "-"
@@ -31,10 +28,9 @@ _ASSIGNMENTS = (nodes.Assign, nodes.AssignBlock, nodes.Macro, nodes.Import, node
 
 
 class RegionCompiler(CodeGenerator):
-    environment: ReusingEnvironment
-
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self._reuse: Reuse = self.environment.reuse  # type: ignore[attr-defined]
         self._in_region: list[bool] = []
         self._loops: dict[int, tuple[str, Reads]] = {}
         self._globals: set[str] = set()
@@ -42,17 +38,15 @@ class RegionCompiler(CodeGenerator):
         self._read_by_macros: set[str] = set()
 
     def visit_Template(self, node: nodes.Template, frame: Frame | None = None) -> None:
-        environment, bound = self.environment, names_bound(node)
-        self._globals = environment.fixed_globals - bound
-        environment.has_shadows |= not environment.fixed_globals.isdisjoint(bound)
-        environment.has_extends |= node.find(nodes.Extends) is not None
-        is_alone = self.name == VIEW_FILE and not environment.has_extends
+        reuse, bound = self._reuse, names_bound(node)
+        self._globals = reuse.fixed_globals - bound
+        reuse.has_shadows |= not reuse.fixed_globals.isdisjoint(bound)
+        reuse.has_extends |= node.find(nodes.Extends) is not None
+        is_alone = self.name == VIEW_FILE and not reuse.has_extends
         self._reader = Reader(knows_player_name=is_alone and "player_name" not in bound)
         # Keys hold neither whether the caller escapes, nor what another file has redefined.
-        if node.find(nodes.EvalContextModifier) or (
-            environment.has_shadows and environment.has_extends
-        ):
-            environment.reuse.is_on = False
+        if node.find(nodes.EvalContextModifier) or (reuse.has_shadows and reuse.has_extends):
+            reuse.is_on = False
         super().visit_Template(node, frame)
 
     def blockvisit(self, nodes: Iterable[nodes.Node], frame: Frame) -> None:
@@ -74,7 +68,7 @@ class RegionCompiler(CodeGenerator):
         super().visit(node, *args, **kwargs)
         if isinstance(node, _ASSIGNMENTS) and args[0].toplevel:
             # A file that another extends may set what that one's macros read.
-            is_parent = self.environment.has_extends or self.name != VIEW_FILE
+            is_parent = self._reuse.has_extends or self.name != VIEW_FILE
             if is_parent or not self._read_by_macros.isdisjoint(names_bound(node)):
                 self.writeline("environment.reuse.changes += 1")
 
@@ -157,7 +151,7 @@ class RegionCompiler(CodeGenerator):
 
     def _region(self, outer: Reads, given: FieldsRead, **more: Any) -> str:
         """Code that gives a new region."""
-        reuse = self.environment.reuse
+        reuse = self._reuse
         reuse.regions.append(region := Region(reuse, _fields(outer), given, **more))
         return f"environment.reuse.regions[{reuse.regions.index(region)}]"
 

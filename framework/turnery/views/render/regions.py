@@ -31,6 +31,11 @@ class Reuse:
         self.keys = keys
         self.regions: list[Region] = []
         self.is_on = True
+        self.fixed_globals: set[str] = set()
+        """The names of the helpers, which keys leave out."""
+        self.has_shadows = False
+        """Whether any file gives one of those names another value."""
+        self.has_extends = False
         self.effects = 0
         """Counts what ran that may have changed something, or may not give the same again."""
         self.changes = 0

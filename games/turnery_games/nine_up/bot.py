@@ -82,7 +82,7 @@ class Outlook:
             case "swap":
                 return self.swap(**args)
             case "trade":
-                return self.swap(view["flipped"], **args)
+                return self.swap(view["args"]["cell"], **args)
             case "scrap":
                 return self.gain(args["player"], args["their_cell"], None)
             case "plant":

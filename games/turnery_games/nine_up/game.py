@@ -1,8 +1,11 @@
 """The rules of 9Up: deal, turns, abilities and scoring."""
 
+from typing import Any, ClassVar
+
 from turnery import (
     ActivePlayerState,
     Deck,
+    Done,
     Game,
     GameEnd,
     GameState,
@@ -29,6 +32,7 @@ TURNS_EACH = 30  # exchanges could go on for ever
 
 class NineUp(Game[GridPlayer]):
     material = MATERIAL
+    version = 2
 
     pile: Deck[str]
     drawn: Public[Piece[str] | None] = None
@@ -38,8 +42,6 @@ class NineUp(Game[GridPlayer]):
     starter: Public[GridPlayer]
     round: Public[int] = 0
     turn: Public[int] = 0
-    flipped: Public[int] = 0
-    """The cell whose ability is being used, if any."""
     ended_by: Public[GridPlayer | None] = None
     scored: Public[bool] = False
 
@@ -53,6 +55,14 @@ class NineUp(Game[GridPlayer]):
     def get_game_progression(self) -> int:
         most_up = max(len(player.face_up()) for player in self.players)
         return 100 * (9 * (self.round - 1) + most_up) // (9 * self.options[ROUNDS])
+
+    @classmethod
+    def migrate(cls, saved: dict[str, Any], from_version: int) -> None:
+        """Version 1 kept the cell of the ability in use as the game's field `flipped`."""
+        cell = saved["game"].pop("flipped", 0)
+        if saved["state"] in ("Swap", "Scrap", "OfferPlant", "Plant", "Trade"):
+            card = saved["players"][saved["active_player"] - 1]["grid"][str(cell)][0]
+            saved |= {"fields": {"cell": cell, "card": card}, "stack": [{"state": "EndTurn"}]}
 
     def rivals(self, player: GridPlayer) -> list[GridPlayer]:
         return self.players_from(player)[1:]
@@ -137,8 +147,7 @@ class ChooseTurn(ActivePlayerState[NineUp]):
         self.notify.all("flip", message, player=me, cell=cell, card=card.face)
         if card.face not in STATES or self.game.options[ABILITIES] == OFF or not me.face_down():
             return EndTurn
-        self.game.flipped = cell
-        return STATES[card.face]
+        return [STATES[card.face](cell=cell, card=card.face), EndTurn]
 
     @action(_("Exchange"))
     def act_exchange(self, me: GridPlayer, cell: int, player: GridPlayer, their_cell: int) -> Next:
@@ -189,13 +198,20 @@ class PlaceCard(ActivePlayerState[NineUp]):
 
 
 class Ability(ActivePlayerState[NineUp]):
-    """What the abilities share. Each yields its own `targets`."""
+    """An ability of the card just flipped. By default, `use` takes a rival's face-down card."""
+
+    cell: Public[int]
+    card: Public[str]
+    use: ClassVar[Any]
 
     def targets(self, me: GridPlayer) -> Moves:
-        raise NotImplementedError
+        for rival in self.game.rivals(me):
+            yield move(self.use, player=rival, their_cell=OneOf(rival.face_down()))
+        yield refuse(self.use, _("Choose a rival's face-down card"))
 
-    def get_args(self) -> dict[str, str]:
-        return {"card": self.game.active_player.grid[self.game.flipped].face}
+    def zombie(self, me: GridPlayer) -> Move:
+        rival = self.game.player_after(me)
+        return move(self.use, player=rival, their_cell=rival.face_down()[0])
 
     def possible_moves(self, me: GridPlayer) -> Moves:
         yield from self.targets(me)
@@ -209,12 +225,12 @@ class Ability(ActivePlayerState[NineUp]):
     @action(_("Skip the ability"))
     def act_skip(self, me: GridPlayer) -> Next:
         self.notify.all("skip", _("{player} skips the ability"), player=me)
-        return EndTurn
+        return Done
 
     def used(self, me: GridPlayer, message: str, **details: object) -> Next:
         self.stats.inc("abilities", me)
         self.notify.all("ability", message, player=me, **details)
-        return EndTurn
+        return Done
 
 
 class Swap(Ability):
@@ -224,13 +240,13 @@ class Swap(Ability):
     )
 
     def others_up(self, me: GridPlayer) -> list[int]:
-        return [cell for cell in me.face_up() if cell != self.game.flipped]
+        return [cell for cell in me.face_up() if cell != self.cell]
 
     def on_entering_state(self) -> Next:
         if self.others_up(me := self.game.active_player):
             return None
         self.notify.all("no_target", _("{player} has no other face-up card to swap"), player=me)
-        return EndTurn
+        return Done
 
     def targets(self, me: GridPlayer) -> Moves:
         own, rivals = OneOf(self.others_up(me)), OneOf(self.game.rivals(me))
@@ -272,7 +288,7 @@ class Scrap(Ability):
         return self.used(me, message, card=card.face, rival=player, their_cell=their_cell)
 
     def zombie(self, me: GridPlayer) -> Move:
-        return move(self.act_scrap, player=me, their_cell=self.game.flipped)
+        return move(self.act_scrap, player=me, their_cell=self.cell)
 
 
 class OfferPlant(Ability):
@@ -282,9 +298,8 @@ class OfferPlant(Ability):
     description_my_turn = _("{card} {you} may draw a card to replace a rival's face-down card")
 
     def on_entering_state(self) -> Next:
-        if self.game.options[ABILITIES] == MAY_BE_SKIPPED:
-            return None
-        return self.act_use(self.game.active_player)
+        may_skip = self.game.options[ABILITIES] == MAY_BE_SKIPPED
+        return None if may_skip else self.act_use(self.game.active_player)
 
     def targets(self, me: GridPlayer) -> Moves:
         yield move(self.act_use)
@@ -292,7 +307,7 @@ class OfferPlant(Ability):
     @action(_("Draw the card"))
     def act_use(self, me: GridPlayer) -> Next:
         self.game.show_top_card()
-        return Plant
+        return Plant(cell=self.cell, card=self.card)
 
     def zombie(self, me: GridPlayer) -> Move:
         return move(self.act_use)
@@ -304,47 +319,32 @@ class Plant(Ability):
         "{card} {you} must put the drawn card in place of a rival's face-down card"
     )
 
-    def targets(self, me: GridPlayer) -> Moves:
-        for rival in self.game.rivals(me):
-            yield move(self.act_plant, player=rival, their_cell=OneOf(rival.face_down()))
-        yield refuse(self.act_plant, _("Choose a rival's face-down card"))
-
     def act_plant(self, me: GridPlayer, player: GridPlayer, their_cell: int) -> Next:
         cards = self.game.place_drawn(player, their_cell)
         message = _("{player} plants {card} in {rival}'s {their_cell}, and discards {discarded}")
         return self.used(me, message, rival=player, their_cell=their_cell, **cards)
 
-    def zombie(self, me: GridPlayer) -> Move:
-        rival = self.game.player_after(me)
-        return move(self.act_plant, player=rival, their_cell=rival.face_down()[0])
+    use = act_plant
 
 
 class Trade(Ability):
     description = _("{card} {actplayer} must trade this card for a rival's face-down card")
     description_my_turn = _("{card} {you} must trade this card for a rival's face-down card")
 
-    def targets(self, me: GridPlayer) -> Moves:
-        for rival in self.game.rivals(me):
-            yield move(self.act_trade, player=rival, their_cell=OneOf(rival.face_down()))
-        yield refuse(self.act_trade, _("Choose a rival's face-down card"))
-
     def act_trade(self, me: GridPlayer, player: GridPlayer, their_cell: int) -> Next:
-        self.game.swap(me, self.game.flipped, player, their_cell)
+        self.game.swap(me, self.cell, player, their_cell)
         message = _("{player} trades {card} for {rival}'s {their_cell}, and peeks")
-        return self.used(me, message, card="A10", rival=player, their_cell=their_cell)
+        return self.used(me, message, card=self.card, rival=player, their_cell=their_cell)
 
-    def zombie(self, me: GridPlayer) -> Move:
-        rival = self.game.player_after(me)
-        return move(self.act_trade, player=rival, their_cell=rival.face_down()[0])
+    use = act_trade
 
 
-STATES: dict[str, Next] = {"A1": Swap, "A3": Scrap, "A9": OfferPlant, "A10": Trade}
+STATES: dict[str, type[Ability]] = {"A1": Swap, "A3": Scrap, "A9": OfferPlant, "A10": Trade}
 
 
 class EndTurn(GameState[NineUp]):
     def on_entering_state(self) -> Next:
         game = self.game
-        game.flipped = 0
         game.ended_by = next((player for player in game.players if not player.face_down()), None)
         if game.ended_by:
             self.stats.inc("nine_ups", game.ended_by)

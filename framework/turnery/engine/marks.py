@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Annotated, Any, Protocol, TypeVar, cast
 
+from turnery.engine.targets import Target
+
 T = TypeVar("T")
 
 
@@ -84,6 +86,8 @@ def _named(value: Any) -> Any:
         return [_named(item) for item in value]
     if isinstance(value, type):
         return value.__name__
+    if isinstance(value, Target) and "player" in vars(value):
+        return [type(value).__name__, _named(vars(value)["player"])]
     return getattr(value, "seat", type(value).__name__)
 
 

@@ -18,6 +18,8 @@ from turnery.views.assets.files import game_assets
 GAME = "/admin/games/lanterns"
 FRENCH = {"Accept-Language": "fr"}
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def game(tmp_path):

@@ -16,6 +16,7 @@ _CRASH_KINDS = (
     "leave",
     "undo",
     "restart",
+    "standing",
     "end",
     "view",
     "bot",

@@ -39,6 +39,9 @@ def _crash(table: Table, failure: Failure) -> Crash | None:
         # Release 1 did not keep the seed of a set-up that failed.
         guess = Setup(table.players, dict(table.options), "0").to_json()
         return Crash(0, "start", args=failure.args or guess) if failure.action == "start" else None
+    if failure.action == "standing" and set(failure.args or ()) == {"state", "answer"}:
+        answer = {"answer": failure.args["answer"]}
+        return Crash(version, "standing", seat, failure.args["state"], answer)
     if failure.args is not None:  # only a player's move has any, and it may have any name
         return Crash(version, "act", seat, failure.action, failure.args)
     return Crash(version, _KINDS[failure.action], seat) if failure.action in _KINDS else None

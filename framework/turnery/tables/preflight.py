@@ -19,10 +19,10 @@ _MOVES_WITH_OTHER_OPTIONS = 30
 
 @dataclass(frozen=True)
 class Verdict:
-    """`subject` is a running table, the set-up of a new one, or None for the game's files."""
+    """`subject` is a running table, or the name of what else was tried."""
 
     game: str
-    subject: Table | Setup | None
+    subject: Table | str
     faults: list[Fault]
 
     def lines(self) -> list[str]:
@@ -31,10 +31,7 @@ class Verdict:
     def _name(self) -> str:
         if isinstance(self.subject, Table):
             return f"{self.subject.id} ({self.game}, move {self.subject.version})"
-        if self.subject:
-            options = "".join(f", {key}={value}" for key, value in self.subject.options.items())
-            return f"A new table ({self.game}, players={self.subject.players}{options})"
-        return self.game
+        return self.subject
 
 
 def running_tables(database: Database, game: str | None = None) -> Iterator[tuple[Table, Step]]:
@@ -55,11 +52,21 @@ def try_table(module: GameModule, table: Table, step: Step, load_only: bool = Fa
 def try_new_tables(module: GameModule, *, every_option: bool = False) -> Iterator[Verdict]:
     """The game's files, and then a new table for each number of players."""
     trial = Trial(module, watchdog)
-    yield Verdict(module.name, None, trial.files())
+    yield Verdict(module.name, module.name, trial.files())
     for setup in trial.new_setups():
-        yield Verdict(module.name, setup, trial.new_table(setup))
+        yield Verdict(module.name, _new_table(module, setup), trial.new_table(setup))
     for setup in trial.other_setups() if every_option else ():
-        yield Verdict(module.name, setup, trial.new_table(setup, _MOVES_WITH_OTHER_OPTIONS))
+        faults = trial.new_table(setup, _MOVES_WITH_OTHER_OPTIONS)
+        yield Verdict(module.name, _new_table(module, setup), faults)
+
+
+def _new_table(module: GameModule, setup: Setup) -> str:
+    chosen = "".join(
+        f", option {option.id}={value}"
+        for option in module.options
+        if (value := setup.options.get(option.id, option.default)) != option.default
+    )
+    return f"A new table ({module.name}, for {setup.players}{chosen})"
 
 
 def try_change(

@@ -95,7 +95,7 @@ def _report(request: dict[str, Any]) -> Report:
     for fault, (line, is_old) in first.items():
         lines = report["old_faults"] if is_old else report["faults"]
         if len(lines) < _MOST_LINES:
-            lines.append(line + (f" (and {count[fault] - 1} more)" if count[fault] > 1 else ""))
+            lines.append(line + (f" ({count[fault]} tables)" if count[fault] > 1 else ""))
     return report
 
 

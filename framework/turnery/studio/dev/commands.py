@@ -49,6 +49,15 @@ def _undo(bench: Workbench, body: Body) -> None:
     bench.table.undo(_number(body, "seat"))
 
 
+def _restart(bench: Workbench, body: Body) -> None:
+    bench.table.restart(_number(body, "seat"))
+
+
+def _standing(bench: Workbench, body: Body) -> None:
+    state, answer = _field(body, "state", str), _field(body, "answer", str)
+    bench.table.set_standing(_number(body, "seat"), state, answer)
+
+
 def _leave(bench: Workbench, body: Body) -> None:
     bench.table.leave(_number(body, "seat"))
 
@@ -116,6 +125,8 @@ def _display(bench: Workbench, body: Body) -> None:
 COMMANDS: dict[str, tuple[Callable[[Workbench, Body], None], str]] = {
     "act": (_act, "The move failed, so it was not made"),
     "undo": (_undo, "The move could not be taken back"),
+    "restart": (_restart, "The turn could not be restarted"),
+    "standing": (_standing, "The reaction failed"),
     "leave": (_leave, "The stand-in's move failed"),
     "go": (_go, "The game fails at this step"),
     "step": (_step, "The game fails at this step"),

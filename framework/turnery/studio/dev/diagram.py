@@ -8,9 +8,11 @@ from turnery.engine.states import (
     GameEnd,
     GameState,
     MultipleActiveState,
+    PlayerState,
     PrivateState,
+    ReactionState,
 )
-from turnery.studio.dev.machine import START, Edge
+from turnery.studio.dev.machine import DONE, START, Edge
 
 BOX_WIDTH, BOX_HEIGHT = 170, 40
 _GAP, _LANE, _CORNER, _MARGIN = 24, 12, 6, 8
@@ -18,6 +20,8 @@ _KINDS = {
     GameEnd: "end",
     GameState: "automatic",
     PrivateState: "private",
+    ReactionState: "reaction",
+    PlayerState: "a named player",
     MultipleActiveState: "several players",
     ActivePlayerState: "one player",
 }
@@ -72,6 +76,8 @@ class Diagram:
 
 def lay_out(states: Mapping[str, type], edges: Sequence[Edge]) -> Diagram:
     kinds = {name: _kind(state) for name, state in {GameEnd.__name__: GameEnd, **states}.items()}
+    if any(DONE in (edge.source, edge.target) for edge in edges):
+        kinds[DONE] = "next on the stack"
     rows = {name: row for row, name in enumerate(_in_order(states, kinds, edges))}
     arrows: dict[tuple[int, int], Arrow] = {}
     for edge in edges:

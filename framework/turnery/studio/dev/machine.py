@@ -7,14 +7,17 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from types import FunctionType
-from typing import Any
+from typing import Any, NamedTuple
 
 from turnery.engine.actions import actions_of
 from turnery.engine.match import Step
-from turnery.engine.states import State
+from turnery.engine.states import MultipleActiveState, State
+from turnery.engine.targets import Done
 from turnery.studio.check.source import Source
 
 START = ""
+DONE = "(Done)"
+"""Where `Done` leads, and from where the states on a stack come. No class can have this name."""
 _AUTOMATIC = ("on_entering_state", "on_all_done", "initial_private")
 _Transition = tuple[tuple[str, ...], str, str]
 """The states that a mover was in, the one that the move led to, and its action."""
@@ -31,21 +34,34 @@ class Edge:
 
     @property
     def is_automatic(self) -> bool:
-        return self.source == START or self.cause in _AUTOMATIC
+        return self.source in (START, DONE) or self.cause in _AUTOMATIC
+
+
+class _Result(NamedTuple):
+    state: str
+    waits: bool = False
+    """Whether it is returned behind another state, so that it goes on the stack."""
+
+    def edge(self, source: str, cause: str) -> Edge:
+        if self.waits:
+            return Edge(DONE, self.state, f"stacked by {source or 'the set-up'}")
+        return Edge(source, self.state, cause)
 
 
 def written_edges(source: Source) -> list[Edge]:
     """Every transition that the code spells out."""
     rules, reader = source.module.rules, _Reader(source)
     first = reader.returned(rules.game.setup_new_game, rules.game)
-    edges = [Edge(START, target, "setup_new_game") for target in first]
+    edges = [result.edge(START, "setup_new_game") for result in first]
     states: dict[str, type] = rules.states
     for name, state in states.items():
         members: dict[str, Any] = {key: action.method for key, action in actions_of(state).items()}
         members |= {member: getattr(state, member, None) for member in _AUTOMATIC}
         for cause, member in members.items():
-            edges += [Edge(name, target, cause) for target in reader.returned(member, state)]
-    return list(dict.fromkeys(edges))
+            edges += [result.edge(name, cause) for result in reader.returned(member, state)]
+        if members["on_all_done"] is MultipleActiveState.on_all_done:
+            edges.append(Edge(name, DONE, "on_all_done"))
+    return [edge for edge in dict.fromkeys(edges) if (edge.source, edge.target) != (DONE, DONE)]
 
 
 def observed_edges(written: Sequence[Edge], steps: Sequence[Step]) -> list[Edge]:
@@ -93,16 +109,20 @@ class _Reader:
             if isinstance(node, ast.FunctionDef)
         }
 
-    def returned(self, member: Any, owner: type) -> list[str]:
-        """The names of the states that `member`, of the class `owner`, is or may return."""
+    def returned(self, member: Any, owner: type) -> list[_Result]:
+        """The states that `member`, of the class `owner`, is or may return."""
         return list(self._states_of(member, owner, set()))
 
-    def _states_of(self, value: Any, owner: type, visited: set[ast.AST]) -> Iterator[str]:
-        if isinstance(value, type) and issubclass(value, State):
-            yield value.__name__
+    def _states_of(self, value: Any, owner: type, visited: set[ast.AST]) -> Iterator[_Result]:
+        if value is Done:
+            yield _Result(DONE)
+        elif isinstance(value, State):
+            yield _Result(type(value).__name__)
+        elif isinstance(value, type) and issubclass(value, State):
+            yield _Result(value.__name__)
         elif isinstance(value, dict | list | tuple):
             for item in value.values() if isinstance(value, dict) else value:
-                if isinstance(item, type):
+                if isinstance(item, type | State):
                     yield from self._states_of(item, owner, visited)
         elif inspect.isfunction(function := getattr(value, "fget", value)):
             function = inspect.unwrap(function)
@@ -114,7 +134,7 @@ class _Reader:
 
     def _states_in(
         self, node: ast.AST, function: FunctionType, body: ast.AST, owner: type, seen: set[ast.AST]
-    ) -> Iterator[str]:
+    ) -> Iterator[_Result]:
         if node in seen:
             return
         seen.add(node)
@@ -122,6 +142,14 @@ class _Reader:
             yield from self._states_of(value, owner, seen)
         for part in _possible_results(node, body):
             yield from self._states_in(part, function, body, owner, seen)
+        may_be_first = True
+        for part, is_several in _sequence(node, body):
+            for result in self._states_in(part, function, body, owner, seen):
+                if may_be_first or result.waits:
+                    yield result
+                if is_several or not may_be_first:
+                    yield result._replace(waits=True)
+            may_be_first &= is_several  # several may also be none
 
     def _meanings(self, node: ast.AST, function: FunctionType, owner: type) -> list[Any]:
         """What a name or attribute may stand for."""
@@ -146,15 +174,42 @@ def _possible_results(node: ast.AST, body: ast.AST) -> Sequence[ast.AST]:
             return [node.body, node.orelse]
         case ast.BoolOp() | ast.Dict():
             return node.values
-        case ast.List() | ast.Tuple():
-            return node.elts
-        case ast.Subscript() | ast.NamedExpr():
+        case ast.Subscript(value=ast.List() | ast.Tuple() as choices):
+            return choices.elts
+        case ast.Subscript() | ast.NamedExpr() | ast.Starred():
             return [node.value]
+        case ast.Call(func=ast.Name(id="reveal" | "list" | "tuple" | "reversed")):
+            return node.args
         case ast.Call():
             return [node.func]
         case ast.Name():
             return [value for name, value in _assignments(body) if name == node.id]
     return []
+
+
+def _sequence(node: ast.AST, body: ast.AST) -> Sequence[tuple[ast.AST, bool]]:
+    """The parts of a list that `node` makes, and whether each is any number of items."""
+    match node:
+        case ast.List() | ast.Tuple():
+            return [(each, isinstance(each, ast.Starred)) for each in node.elts]
+        case ast.ListComp() | ast.GeneratorExp():
+            return [(node.elt, True)]
+        case ast.BinOp(op=ast.Add()):
+            return [(node.left, not isinstance(node.left, ast.List)), (node.right, False)]
+        case ast.BinOp(op=ast.Mult()):
+            return [(node.left, True), (node.right, True)]
+        case ast.Name():
+            return [(added, True) for name, added in _additions(body) if name == node.id]
+    return []
+
+
+def _additions(body: ast.AST) -> Iterator[tuple[str, ast.AST]]:
+    for node in ast.walk(body):
+        match node:
+            case ast.AugAssign():
+                yield ast.unparse(node.target), node.value
+            case ast.Call(func=ast.Attribute(attr="append" | "extend" | "insert") as method):
+                yield from ((ast.unparse(method.value), added) for added in node.args[-1:])
 
 
 def _assignments(body: ast.AST) -> Iterator[tuple[str, ast.AST]]:

@@ -1,6 +1,7 @@
 """Draws the studio's page, and the seats in it."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -9,6 +10,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from turnery.engine.match import Match
+from turnery.engine.text import format_message
 from turnery.paths import TEMPLATES
 from turnery.studio.check.time_limit import time_limit
 from turnery.studio.dev.diagram import lay_out
@@ -16,7 +18,7 @@ from turnery.studio.dev.machine import observed_edges
 from turnery.studio.dev.positions import SavedPositions
 from turnery.studio.dev.problems import Problem, from_text
 from turnery.studio.dev.timeline import describe
-from turnery.studio.dev.trees import Branch, branches_of, full_state
+from turnery.studio.dev.trees import Branch, branches_of, full_state, stacks_of
 from turnery.studio.dev.workbench import FAULTS, Workbench
 from turnery.views.assets.files import game_assets
 from turnery.views.i18n.translations import (
@@ -45,6 +47,7 @@ class Seat:
     update: dict[str, Any] | None = None
     """None if the view cannot be drawn."""
     classes: str = ""
+    team: str = ""
     view: list[Branch] = field(default_factory=list)
     moves: list[Branch] = field(default_factory=list)
 
@@ -144,13 +147,19 @@ class Pages:
             Seat(number, f"#{colors[number - 1]}", number in match.active, number in match.left)
             for number in range(1, match.setup.players + 1)
         ]
+        if teams := match.teams:
+            for seat in seats:
+                seat.team = format_message(teams.names[teams.number_of(seat.number) - 1])
         seats.append(Seat(SPECTATOR, None, False, False))
         for seat in seats:
             with self._reporting(f"The page of {seat.name} cannot be drawn", problems):
                 self._fill(seat, match, before, as_move, user_agent)
         written = bench.game.edges if bench.game else []
         edges = [*written, *observed_edges(written, timeline.steps)]
+        stacks = stacks_of(match)
         return {
+            "stacks": stacks,
+            "waiting": Counter(name for each in stacks.values() for name, _fields in each[1:]),
             "match": match,
             "seats": seats,
             "undo_veto": timeline.undo_veto(),

@@ -189,6 +189,15 @@ class Timeline:
         with self._trying("undo", seat):
             self._take(self.match().undo(seat, self._stored))
 
+    def restart(self, seat: int) -> None:
+        with self._trying("restart", seat):
+            self._take(self.match().restart(seat, self._stored))
+
+    def set_standing(self, seat: int, state: str, answer: str) -> None:
+        with self._trying("standing", seat, state, {"answer": answer}):
+            self._take(self.match().set_standing(seat, state, answer))
+        self._let_stand_ins_move()
+
     def leave(self, seat: int) -> None:
         with self._trying("leave", seat):
             self._take(self.match().leave(seat))
@@ -275,6 +284,8 @@ def describe(step: Step) -> str:
         "stand_in": f"{player}'s stand-in: {call}",
         "leave": f"{player} leaves",
         "undo": f"{player} takes back a move",
+        "restart": f"{player} restarts their turn",
+        "standing": f"{player} answers {step.action}: {step.args.get('answer')}",
         "end": "The table is ended early",
         "debug": f"Debug: {step.action}" if step.action else "A position set by hand",
     }[step.kind]

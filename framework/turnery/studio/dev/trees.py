@@ -9,6 +9,7 @@ from turnery.engine.deck import Deck
 from turnery.engine.fields import layout_of
 from turnery.engine.match import Match
 from turnery.engine.piece import Piece
+from turnery.engine.state_fields import state_layout
 from turnery.engine.visibility import Sight
 
 _LONGEST_LINE = 60
@@ -63,6 +64,26 @@ def full_state(match: Match, before: Match) -> list[Branch]:
         for branch in section.branches:
             branch.audience = audiences.get(branch.key, "")
     return sections
+
+
+def stacks_of(match: Match) -> dict[str, list[tuple[str, str]]]:
+    """The table's stack and each player's, from the state in progress down: names and fields."""
+    flow, found = match.position.flow, {}
+    for seat, stack in [(None, flow.stack), *sorted(flow.own_stacks.items())]:
+        states = [entry.state for entry in stack.entries()]
+        entries = [(type(state).__name__, _state_fields(state)) for state in states]
+        if stack.waiting or any(fields for _name, fields in entries):
+            current = [] if stack.current else [(match.state_name(seat), "")]
+            found[f"Player {seat}" if seat else "The table"] = current + entries
+    return found
+
+
+def _state_fields(state: Any) -> str:
+    values, sight = state_layout(type(state)).values(state), _AllSeeing(None)
+    shown = {
+        name: json.dumps(sight.of(value), ensure_ascii=False) for name, value in values.items()
+    }
+    return ", ".join(f"{name}={text}" for name, text in shown.items())
 
 
 class _AllSeeing(Sight):

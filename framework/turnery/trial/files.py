@@ -14,7 +14,8 @@ from turnery.views.i18n.translations import (
     catalogue_path,
     read_catalogue,
 )
-from turnery.views.render.environment import VIEW_FILE, ViewError, game_template
+from turnery.views.render.compiler import VIEW_FILE
+from turnery.views.render.environment import ViewError, game_template
 
 _ONE_LINE = re.compile(r"[^:]+:\d+: ")
 

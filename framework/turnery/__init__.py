@@ -1,6 +1,7 @@
 """Everything that a game imports."""
 
 from turnery.engine.actions import action
+from turnery.engine.cells import Hex, Square, connected
 from turnery.engine.choice_types import FreeText, OneOf, Pick
 from turnery.engine.deck import Deck
 from turnery.engine.errors import UserError
@@ -30,6 +31,7 @@ __all__ = [
     "Game",
     "GameEnd",
     "GameState",
+    "Hex",
     "Move",
     "Moves",
     "MultipleActiveState",
@@ -44,10 +46,12 @@ __all__ = [
     "Public",
     "Random",
     "ReactionState",
+    "Square",
     "Team",
     "UserError",
     "_",
     "action",
+    "connected",
     "move",
     "ngettext",
     "private",

@@ -13,6 +13,7 @@ from enum import Enum
 from types import NoneType
 from typing import Any
 
+from turnery.engine.cells import Cell
 from turnery.engine.deck import Deck
 from turnery.engine.marks import Allowed, Restricted, Revealed
 from turnery.engine.message import Message, Text, format_message, text_from
@@ -38,7 +39,7 @@ class Sight:
             if isinstance(value, Deck):
                 return self._deck(value, open_decks)
             if PLAIN.issuperset(map(type, value)):
-                return list(value)
+                return str(value) if isinstance(value, Cell) else list(value)
             return [self.of(item, open_decks) for item in value]
         if isinstance(value, Piece):
             return self._piece(value, open_decks)
@@ -83,6 +84,8 @@ class Sight:
         }
 
     def _key(self, key: Any) -> Any:
+        if isinstance(key, Cell):
+            return self.of(key)
         shown = Sight(self._seat, self._reveals).of(key, open_decks=False)
         return json.dumps(shown) if isinstance(shown, list | dict) else shown
 

@@ -3,9 +3,13 @@
 from enum import Enum
 from typing import Any
 
+from turnery.engine.cells import Cell
+
 
 def as_in_views(value: Any) -> Any:
-    """Replace each `Enum` in dicts, lists and tuples by its value, which is all that a view has."""
+    """Replace each `Enum` in dicts, lists and tuples by its value, and each cell by its text."""
+    if isinstance(value, Cell):
+        return str(value)
     if isinstance(value, Enum):
         return value.value
     if type(value) is dict:

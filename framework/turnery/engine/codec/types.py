@@ -9,6 +9,7 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NewType, Union, get_args, get_origin
 
+from turnery.engine.cells import Cell
 from turnery.engine.codec.base import Codec, Loading, Mismatch, Saving, expect
 from turnery.engine.codec.containers import VALUE_KEY, collection, fixed_tuple, mapping, piece
 from turnery.engine.codec.records import dataclass_codec, hints_of
@@ -69,7 +70,7 @@ def _as_json(value: Any) -> Any:
         return [_as_json(item) for item in value]
     if type(value) in PLAIN or (type(value) is float and math.isfinite(value)):
         return value
-    if type(value) is Text:
+    if type(value) is Text or isinstance(value, Cell):
         return str(value)
     raise RulesError(f"{value!r} cannot be saved")
 
@@ -175,6 +176,25 @@ def _player_at(seat: Any, loading: Loading) -> Player:
     return loading.players[seat - 1]
 
 
+def _is_cell(hint: Any) -> bool:
+    return isinstance(hint, type) and issubclass(hint, Cell)
+
+
+def _cell(kind: type[Cell]) -> Codec:
+    def encode(value: Any, _saving: Saving) -> str:
+        if type(value) is not kind or not type(value[0]) is type(value[1]) is int:
+            raise Mismatch(f"a {kind.__name__} of whole numbers", value)
+        return f"{value[0]},{value[1]}"
+
+    def decode(data: Any, _loading: Loading) -> Cell:
+        with suppress(ValueError):
+            if type(data) is kind or (type(data) is str and len(data) < 40):
+                return kind.parse(str(data))
+        raise Mismatch('a cell such as "2,-1"', data)
+
+    return Codec(encode, decode)
+
+
 def _generic(origin: Any, args: tuple[Any, ...]) -> Codec | None:
     if origin is Annotated:
         raise RulesError("Public and Private go round a whole field, as in Public[int | None]")
@@ -190,7 +210,7 @@ def _generic(origin: Any, args: tuple[Any, ...]) -> Codec | None:
     if origin in (list, Deck, tuple, set, frozenset):
         return collection(origin, codec_for(args[0]))
     if origin is dict:
-        return mapping(codec_for(args[0]), codec_for(args[1]), args[0] is str)
+        return mapping(codec_for(args[0]), codec_for(args[1]), args[0] is str or _is_cell(args[0]))
     return piece(codec_for(args[0])) if origin is Piece else None
 
 
@@ -219,6 +239,8 @@ def _class(kind: type) -> Codec | None:
         return Codec(lambda value, _: expect(value, Player, "Player").seat, _player_at)
     if issubclass(kind, Enum):
         return _flags(kind) if issubclass(kind, Flag) else _one_of(list(kind))
+    if issubclass(kind, Cell):
+        return _cell(kind)
     if issubclass(kind, tuple) and hasattr(kind, "_make"):
         return _named_tuple(kind)
     return dataclass_codec(kind, codec_for) if dataclasses.is_dataclass(kind) else None

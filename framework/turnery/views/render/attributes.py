@@ -8,6 +8,8 @@ from typing import Any
 from jinja2 import Undefined
 from markupsafe import Markup, escape
 
+from turnery.engine.cells import Cell
+
 
 def plain(value: Any) -> Any:
     """The `default` of json.dumps, for the material's types."""
@@ -29,6 +31,7 @@ def mark(action: str, /, **args: Any) -> Markup:
         raise ValueError(f"mark() needs an action's name without act_, not {action!r}")
     # The parameters are in the name, so that one element can carry several marks.
     name = "-".join([action, *args])
+    args = {key: str(each) if isinstance(each, Cell) else each for key, each in args.items()}
     value = _to_json([action, args]).replace("&", "&amp;").replace("'", "&#39;")
     return Markup(f" data-mark-{escape(name)}='{value.replace('<', '&lt;')}' ")
 

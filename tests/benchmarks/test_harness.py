@@ -1,6 +1,7 @@
 """The benchmarks' turnery side, in short form. Nothing here depends on speed."""
 
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -43,6 +44,18 @@ def test_the_parts_of_a_move_add_up_and_each_is_found():
     shares = [share for (share,) in rows_of("parts", "--only", "html", "--seconds", "3").values()]
     assert len(shares) == 6 and min(shares) > 0
     assert sum(shares) == pytest.approx(100, abs=3)
+
+
+def test_the_sampler_names_code_that_exists():
+    sources = [file.read_text() for file in (ROOT / "framework").rglob("*.py")]
+    files = {f"{file.parent.name}/{file.name}" for file in (ROOT / "framework").rglob("*.py")}
+    for signs in runpy.run_path(ROOT / "benchmarks" / "sampler.py")["PARTS"].values():
+        for sign in signs:
+            if sign.endswith(".py"):
+                assert sign in files or sign.startswith(("flask/", "gevent/")), sign
+            else:
+                method = r"^class {}\b(\n|.*\n)(( .*)?\n)*?    def {}\(".format(*sign.split("."))
+                assert any(re.search(method, text, re.MULTILINE) for text in sources), sign
 
 
 def test_a_whole_game_is_played_and_stored():

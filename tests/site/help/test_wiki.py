@@ -105,9 +105,8 @@ def test_a_game_without_help_links_to_creating_it(site):
 def test_only_registered_users_edit(site, game):
     for visitor, door in ((site.visitor(), "/login"), (site.guest(), "/register")):
         assert visitor.get(f"/help/{game}/edit").location.startswith(door)
-        for verb in ("edit", "revert"):
-            answer = visitor.submit(f"/help/{game}/{verb}", text="x", base=1, revision=1)
-            assert answer.location.startswith(door)
+        assert visitor.submit(f"/help/{game}/edit", text="x", base=1).status_code == 401
+        assert visitor.submit(f"/help/{game}/revert", base=1, revision=1).location.startswith(door)
     assert kinds(site, game) == ["module"]
 
 

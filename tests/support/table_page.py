@@ -153,15 +153,17 @@ class TablePage:
             self.page.mouse.click(x + outer["x"] - box["x"], y + outer["y"] - box["y"])
 
     def _use(self, target, move, keyboard):
-        kind, name = target.evaluate("(target) => [target.localName, target.name]")
-        if kind not in ("input", "select"):
+        if target.evaluate("(target) => target.localName") not in ("input", "select"):
             self.press(target, keyboard)
             return
-        if keyboard:
-            self._walk_to(target)
-        value = json.dumps(move["args"][name], separators=(",", ":"))
-        target.fill(value) if kind == "input" else target.select_option(value)
-        self.press(target.evaluate_handle("(field) => field.nextElementSibling"), keyboard)
+        form = target.evaluate_handle("(field) => field.form").as_element()
+        for field in form.query_selector_all("input, select"):
+            if keyboard:
+                self._walk_to(field)
+            kind, value = field.get_attribute("type"), move["args"][field.get_attribute("name")]
+            text = value if kind == "text" else json.dumps(value, separators=(",", ":"))
+            field.fill(text) if kind else field.select_option(text)
+        self.press(form.query_selector("button"), keyboard)
 
     def _walk_to(self, target):
         for _ in range(300):

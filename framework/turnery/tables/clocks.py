@@ -59,7 +59,7 @@ class Clocks(NamedTuple):
         for seat in self.active:
             thought[seat - 1] = round(thought[seat - 1] + spent, 2)
             left[seat - 1] = round(left[seat - 1] - spent, 2)
-        mover = step.seat if step.kind == "act" else None
+        mover = step.seat if step.kind in ("act", "standing") else None
         if mover:
             decisions[mover - 1] += 1
         if speed.allowance and speed.bonus:
@@ -67,7 +67,7 @@ class Clocks(NamedTuple):
                 extra = getattr(info, speed.bonus) if seconds is None else seconds
                 # A debt is forgiven, or one long pause would leave a player late for good.
                 left[seat - 1] = min(max(left[seat - 1], 0) + extra, speed.allowance)
-        elif speed.allowance and step.kind != "undo":
+        elif speed.allowance and step.kind not in ("undo", "restart"):
             # Filled as a decision begins, so that a move and its undo win no time.
             for seat in active:
                 if seat == mover or seat not in self.active:

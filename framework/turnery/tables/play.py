@@ -75,6 +75,48 @@ class Play:
         version: int | None = None,
     ) -> int:
         """Take back the user's last move, unless their `prompt` or `version` is outdated."""
+        return self._take_back(cached, "undo", Match.undo, user, action_id, prompt, version)
+
+    @with_locked_table
+    def restart(
+        self,
+        cached: CachedTable,
+        user: int | None,
+        action_id: str | None = None,
+        prompt: str | None = None,
+        version: int | None = None,
+    ) -> int:
+        """As `undo`, for the user's whole turn."""
+        return self._take_back(cached, "restart", Match.restart, user, action_id, prompt, version)
+
+    @with_locked_table
+    def set_standing(
+        self,
+        cached: CachedTable,
+        user: int | None,
+        state: str,
+        answer: str,
+        action_id: str | None = None,
+    ) -> int:
+        """Choose how the user answers a kind of reaction from now on."""
+        check_request_id(action_id)
+        table = cached.table
+        if version := self._first_answer(table, user, action_id):
+            return version
+        seat = playing_seat(table, user).number
+        match, step = self.judge(table, seat, "standing", Match.set_standing, seat, state, answer)
+        return self._writer.record(cached, match, step, action_id).version
+
+    def _take_back(
+        self,
+        cached: CachedTable,
+        what: str,
+        rule: Callable[..., Step],
+        user: int | None,
+        action_id: str | None,
+        prompt: str | None,
+        version: int | None,
+    ) -> int:
         check_request_id(action_id)
         table = cached.table
         if answer := self._first_answer(table, user, action_id):
@@ -83,7 +125,7 @@ class Play:
         if version not in (None, table.version) or prompt not in (None, table.prompt(seat)):
             raise outdated()
         state_at = partial(self._state_at, table)
-        match, step = self.judge(table, seat, "undo", Match.undo, seat, state_at)
+        match, step = self.judge(table, seat, what, rule, seat, state_at)
         return self._writer.record(cached, match, step, action_id).version
 
     def judge(

@@ -128,6 +128,15 @@ class Table(Listing):
     def can_undo(self, seat: int | None) -> bool:
         return self.match is not None and self.status == "playing" and self.match.can_undo(seat)
 
+    def can_restart(self, seat: int | None) -> bool:
+        return self.match is not None and self.status == "playing" and self.match.can_restart(seat)
+
+    def pass_after(self, seat: int | None) -> int | None:
+        """If the seat is asked to react, the seconds that its answer should take."""
+        if self.match is None or not self.match.rules.reactions or seat not in self.active:
+            return None
+        return self.match.actions(seat).get("pass", {}).get("after")
+
     def _ask(self, question: Callable[[int | None], T], seat: int | None) -> T:
         with watchdog((self.id, question.__name__)):
             try:

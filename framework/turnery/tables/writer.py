@@ -135,7 +135,9 @@ class TableWriter:
             changes["revision"] = before.revision + 1
         active = match.active if match and not ends else ()
         info = before.module.info if before.module else None
-        turn = before.turn.after(step, active, self._uptime.now(), before.speed, info)
+        turn = before.turn
+        if not _is_only_a_setting(before, match, step):
+            turn = turn.after(step, active, self._uptime.now(), before.speed, info)
         columns, tail = step_columns(step, before.tail)
         table = before.but(version=step.version, turn=turn, match=match, tail=tail, **changes)
         return table, columns | {
@@ -176,6 +178,13 @@ def is_automatic_turn(table: Table) -> bool:
     """Whether a bot or a stand-in is among those who must act."""
     seats = table.seats
     return any(seats[seat - 1].is_bot or seats[seat - 1].left for seat in table.active)
+
+
+def _is_only_a_setting(before: Table, match: Match | None, step: Step) -> bool:
+    """Whether the step changes a standing answer, and answers no waiting reaction with it."""
+    if step.kind != "standing" or match is None:
+        return False
+    return match.prompt(step.seat) == before.prompt(step.seat)
 
 
 def _run_hook(hook: FinishHook, conn: sa.Connection, outcome: Outcome) -> None:

@@ -4,19 +4,22 @@ import { element, setAttribute } from "./dom.js";
 
 export class Buttons {
   #container;
+  #fields;
   #controls = [];
-  #drawn = "";
+  /** What each child of the container was made from. */
+  #drawn = [];
 
-  constructor(container) {
+  constructor(container, fields) {
     this.#container = container;
+    this.#fields = fields;
   }
 
   /** Takes controls as controls.js makes them, each with its `onClick`. */
   show(controls, enabled) {
     this.#controls = controls;
-    const description = JSON.stringify(controls);
-    if (description !== this.#drawn) this.#draw();
-    this.#drawn = description;
+    const descriptions = controls.map((control) => JSON.stringify(control));
+    if (String(descriptions) !== String(this.#drawn)) this.#draw(descriptions);
+    this.#drawn = descriptions;
     // Unlike `disabled`, this leaves a button its focus while a move is on its way.
     this.#container.querySelectorAll("button").forEach((button, index) => {
       setAttribute(
@@ -27,25 +30,40 @@ export class Buttons {
     });
   }
 
-  #draw() {
+  /** A form that is still wanted is not touched, for that would break off a word being composed. */
+  #draw(descriptions) {
     const old = [...this.#container.children];
-    const focused = old.findIndex((child) => child.contains(document.activeElement));
-    const made = this.#controls.map((control, index) => this.#make(control, index));
-    this.#container.replaceChildren(...made);
-    if (focused < 0) return;
-    const twin = made.find((child) => child.textContent === old[focused].textContent);
-    const heir = twin ?? made[0] ?? this.#container.closest("[tabindex]");
-    (heir.querySelector("input, select") ?? heir).focus({ preventScroll: true });
+    const active = document.activeElement;
+    const focused = old.find((child) => child.contains(active));
+    const made = this.#controls.map(
+      (control, index) =>
+        (control.form && old[this.#drawn.indexOf(descriptions[index])]) || this.#make(control),
+    );
+    for (const child of old) if (!made.includes(child)) child.remove();
+    made.forEach((child, index) => {
+      const there = this.#container.children[index] ?? null;
+      if (there !== child) this.#container.insertBefore(child, there);
+    });
+
+    const bar = this.#container.closest("[tabindex]");
+    const drafted = made.find((child) => this.#fields.hasDraft(child.dataset.action));
+    if (active === bar) drafted?.querySelector("input")?.focus({ preventScroll: true });
+    if (!focused || document.activeElement === active) return;
+    const twin = made.find((child) => labelOf(child) === labelOf(focused));
+    const heir = twin ?? made[0] ?? bar;
+    const inputs = [...heir.querySelectorAll("form :is(input, select)")];
+    (inputs.find(({ name }) => name === active.name) ?? inputs[0] ?? heir).focus({ preventScroll: true });
   }
 
-  #make(control, index) {
+  #make(control) {
     const press = (value) => {
+      const index = [...this.#container.children].findIndex((child) => child.contains(button));
       if (!button.hasAttribute("aria-disabled")) this.#controls[index].onClick(value);
     };
     const button = element(
       "button",
       {
-        type: control.field ? "submit" : "button",
+        type: control.form ? "submit" : "button",
         class: control.secondary ? "button" : "button primary",
         "data-move": control.move && JSON.stringify(control.move),
         "data-choose": control.mark && JSON.stringify(control.mark),
@@ -55,25 +73,12 @@ export class Buttons {
       control.label,
     );
     if (control.count) button.append(element("span", { class: "t-count" }, control.count));
-    if (control.field) return form(control.field, button, press);
+    if (control.form) return this.#fields.form(control.form, button, press);
     button.addEventListener("click", () => press());
     return button;
   }
 }
 
-function form({ action, param, range, values }, button, press) {
-  const common = { name: param, "aria-label": button.textContent, required: "" };
-  const input = range
-    ? element("input", { ...common, type: "number", value: range.min, ...range })
-    : element(
-        "select",
-        common,
-        ...values.map(([value, label]) => element("option", { value }, label)),
-      );
-  const made = element("form", { "data-action": action }, input, button);
-  made.addEventListener("submit", (event) => {
-    event.preventDefault();
-    press({ action, args: { [param]: range ? input.valueAsNumber : JSON.parse(input.value) } });
-  });
-  return made;
+function labelOf(child) {
+  return (child.querySelector("button") ?? child).textContent;
 }

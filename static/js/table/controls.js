@@ -1,7 +1,7 @@
 // Decides which buttons and fields the status bar needs for a half-made move.
 //
 // A control has a label and either the `move` that it sends, the `mark` that it stands for,
-// or a `field` that asks for one argument.
+// or a `form` that asks for arguments. A form that `completes` some arguments makes a whole move.
 
 import { isLegal, nextParam } from "./choice.js";
 import { fill } from "./dom.js";
@@ -35,8 +35,13 @@ function forCandidate(choice, candidate) {
   if (pick && pick === action.params.at(-1)) controls.push(pickButton(candidate, pick, move));
   else if (move) controls.push({ label: labelOf(action, args), move });
   const ready = next && next !== pick && action.matching(args).length;
-  if (ready && !choice.isMarked(action, next)) controls.push(...valueControls(choice, candidate));
+  if (ready && !isOnBoard(choice, action, next)) controls.push(...valueControls(choice, candidate));
   return controls;
+}
+
+/** A text can be typed even if the board has marks for some. */
+function isOnBoard(choice, action, param) {
+  return choice.isMarked(action, param) && !action.texts.includes(param);
 }
 
 function labelOf(action, args, shown = []) {
@@ -65,17 +70,22 @@ function itemButtons({ action, args }, pick) {
   }));
 }
 
-/** A button for each way to fill the next parameters that have no marks, or else a field. */
+/** A button for each way to fill the next parameters that have no marks, or else a form. */
 function valueControls(choice, candidate) {
   const { action, args } = candidate;
   const rest = action.params.filter((name) => !(name in args));
   const end = rest.findIndex(
-    (name) => choice.isMarked(action, name) || action.picks.includes(name),
+    (name) => isOnBoard(choice, action, name) || action.picks.includes(name),
   );
   const params = end < 0 ? rest : rest.slice(0, end);
   const offers = action.matching(args);
-  const ways = combinations(offers, params);
-  if (!ways) return [field(candidate, offers)];
+  const hasText = params.some((name) => offers.some((offer) => offer[name]?.$free_text));
+  const ways = hasText ? null : combinations(offers, params);
+  if (!ways) {
+    const fields = (hasText ? params : params.slice(0, 1)).map((name) => field(action, name, offers));
+    const completes = hasText && end < 0 ? args : undefined;
+    return [{ label: labelOf(action, args), form: { action: action.name, fields }, completes }];
+  }
   return ways.map((way) => ({
     label: labelOf(action, { ...args, ...way }, Object.keys(way)),
     mark: { action: action.name, args: way },
@@ -100,26 +110,20 @@ function combinations(offers, params) {
   return found;
 }
 
-function field(candidate, offers) {
-  const { action, args } = candidate;
-  const param = nextParam(candidate);
+function field(action, param, offers) {
   const offered = offers.map((offer) => offer[param]);
+  const maxLength = Math.max(...offered.map((value) => value?.$free_text ?? 0));
+  if (maxLength) return { param, maxLength };
   const ranges = offered.filter((value) => value?.$range).map((value) => value.$range);
-  const control = { label: labelOf(action, args), field: { action: action.name, param } };
-  if (ranges.length) {
+  if (ranges.length && !combinations(offers, [param])) {
     const ends = ranges.flatMap((range) => [
       range[0],
       range[0] + (rangeLength(range) - 1) * range[2],
     ]);
     ends.push(...offered.filter(Number.isInteger));
     const step = offered.length === 1 ? Math.abs(ranges[0][2]) : 1;
-    control.field.range = { min: Math.min(...ends), max: Math.max(...ends), step };
-  } else {
-    const distinct = new Set(offered.flatMap(valuesOf).map((value) => JSON.stringify(value)));
-    control.field.values = [...distinct].map((json) => [
-      json,
-      action.show(param, JSON.parse(json)),
-    ]);
+    return { param, range: { min: Math.min(...ends), max: Math.max(...ends), step } };
   }
-  return control;
+  const distinct = new Set(offered.flatMap(valuesOf).map((value) => JSON.stringify(value)));
+  return { param, values: [...distinct].map((json) => [json, action.show(param, JSON.parse(json))]) };
 }

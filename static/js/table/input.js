@@ -5,6 +5,7 @@ import { Choice } from "./choice.js";
 import { controlsFor } from "./controls.js";
 import { setAttribute } from "./dom.js";
 import { enableDragging } from "./drag.js";
+import { Fields } from "./fields.js";
 import { Keyboard } from "./keyboard.js";
 import { same } from "./offers.js";
 
@@ -16,6 +17,7 @@ export class Input {
   #send;
   #choice = new Choice();
   #buttons;
+  #fields;
   #keyboard;
   #marks = new Map();
   #actions = [];
@@ -23,11 +25,12 @@ export class Input {
   #enabled = false;
   #script = { handles: [], buttons: [] };
 
-  constructor(root, words, send) {
+  constructor(root, words, send, refuse) {
     this.#root = root;
     this.#words = words;
     this.#send = send;
-    this.#buttons = new Buttons(root.querySelector(".t-buttons"));
+    this.#fields = new Fields(words, refuse);
+    this.#buttons = new Buttons(root.querySelector(".t-buttons"), this.#fields);
     this.#keyboard = new Keyboard(root, (target) => this.choose(target));
     enableDragging(root, (target) => this.choose(target));
     root.addEventListener("click", (event) => {
@@ -35,6 +38,7 @@ export class Input {
       if (target) this.choose(target);
     });
     document.addEventListener("keydown", (event) => {
+      if (event.isComposing) return;
       if (event.key === "Escape" && !document.querySelector("dialog[open]")) this.cancel();
     });
   }
@@ -72,6 +76,17 @@ export class Input {
   clear() {
     this.#choice.replay([]);
     this.#show();
+  }
+
+  /** To be called once a request is over. A text that was not played can be corrected in place. */
+  finish(action, wasAccepted) {
+    if (wasAccepted) {
+      const isOver = (name) => name === action || !this.#actions.some((each) => each.name === name);
+      this.#fields.forget(this.#root.querySelector(".t-buttons"), isOver);
+    } else if (this.#controls().some(({ completes, form }) => completes && form.action === action)) {
+      return;
+    }
+    this.clear();
   }
 
   /** Acts on a marked element. */
@@ -155,10 +170,11 @@ export class Input {
     const controls = controlsFor(this.#choice, unhandled).map((control) => ({
       ...control,
       pressed: Boolean(control.item && this.#clickOn(control.item)),
-      onClick: (mark = control.mark) =>
-        mark
-          ? this.#click({ marks: [mark], source: control.item ?? Symbol() }, true)
-          : this.#send(control.move),
+      onClick: (mark = control.mark) => {
+        if (control.completes) this.#send({ ...mark, args: { ...control.completes, ...mark.args } });
+        else if (mark) this.#click({ marks: [mark], source: control.item ?? Symbol() }, true);
+        else this.#send(control.move);
+      },
     }));
     for (const { label, onClick, primary, disabled } of this.#script.buttons) {
       controls.push({ label, onClick, disabled, secondary: !primary });

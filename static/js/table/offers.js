@@ -4,16 +4,19 @@ export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 
 /** One action of the current state. An argument of an offer is a value or a lazy choice. */
 export class Offered {
-  constructor(name, { params, label, confirm, names = {} }, rows) {
-    Object.assign(this, { name, params, label, confirm, names });
+  constructor(name, { params, label, confirm, names = {}, ends_turn: endsTurn, after }, rows) {
+    Object.assign(this, { name, params, label, confirm, names, endsTurn, after });
     const named = (row) => Object.fromEntries(params.map((param, index) => [param, row[index]]));
     this.offers = rows.map(named);
     this.picks = params.filter((param) => this.offers.some((offer) => offer[param]?.$pick));
+    this.texts = params.filter((param) => this.offers.some((offer) => offer[param]?.$free_text));
   }
 
   /** An argument in words. `names` has, by parameter, players' names or the game's labels. */
   show(param, value) {
     if (Array.isArray(value)) return value.map((item) => this.show(param, item)).join(", ");
+    // Isolated, so that a right-to-left text does not reorder the words around it.
+    if (this.texts.includes(param)) return `\u2068${value}\u2069`;
     return this.names[param]?.[value] ?? String(value);
   }
 
@@ -39,6 +42,7 @@ export class Offered {
 }
 
 function accepts(offered, value, mayBeShort) {
+  if (offered?.$free_text) return typeof value === "string";
   if (offered?.$one_of) return offered.$one_of.some((item) => same(item, value));
   if (offered?.$range) {
     const index = (value - offered.$range[0]) / offered.$range[2];

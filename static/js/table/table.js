@@ -1,7 +1,7 @@
 // One viewer's table: plays the server's updates in order and sends the player's moves.
 //
 // It works on the markup of templates/table/table_dom.html, through a transport with:
-//   send(name, body)  "act" or "undo"; resolves to {version} or {error}, rejects if it may be lost
+//   send(name, body)  a command; resolves to {version} or {error}, rejects if it may be lost
 //   resync()          asks for a full update
 //   result()          resolves to the end screen's HTML
 // The transport hands updates to `receive`, and calls `loseTouch` when it may be missing some.
@@ -39,7 +39,7 @@ export class Table {
   #playing = false;
   #inTouch = false;
   #shown = { version: 0, prompt: null };
-  /** The request on its way: {version} once the server has confirmed it. */
+  /** The request on its way: its {action}, and its {version} once the server has confirmed it. */
   #pending = null;
 
   constructor(root, transport) {
@@ -48,7 +48,7 @@ export class Table {
     this.#words = readJson(root, ".t-words");
     this.#dom = new TableDom(root);
     this.#widgets = new Widgets(root);
-    this.#input = new Input(root, this.#words, (move) => this.#act(move));
+    this.#input = new Input(root, this.#words, (move) => this.#act(move), (why) => this.tell(why));
     this.#hooks = new Hooks(root, {
       performAction: (action, args = {}) => this.#act({ action, args }),
       setButtons: (buttons) => this.#input.script({ buttons }),
@@ -56,9 +56,11 @@ export class Table {
     this.#loaded = this.#hooks
       .load(root.dataset.script)
       .then((handles) => this.#input.script({ handles }));
-    this.#find(".t-undo").addEventListener("click", () => {
-      if (this.#phase() === "ready") this.#send("undo", { version: this.#shown.version });
-    });
+    for (const name of ["undo", "restart"]) {
+      this.#find(`.t-${name}`).addEventListener("click", () => {
+        if (this.#phase() === "ready") this.#send(name, { version: this.#shown.version });
+      });
+    }
     this.#find(".t-refusal button").addEventListener("click", () => this.tell(null));
     this.#widgets.fit();
     this.#dom.giveRoles();
@@ -145,7 +147,8 @@ export class Table {
     const myTurn = actions.length > 0;
     Object.assign(this.#root.dataset, { version, status, prompt: prompt ?? "" });
     this.#find(".t-undo").hidden = !facts.undo || status !== "playing";
-    if (this.#pending?.version <= version) this.#release();
+    this.#find(".t-restart").hidden = !facts.restart || status !== "playing";
+    if (this.#pending?.version <= version) this.#release(true);
     this.#refresh();
     const detail = { ...facts, version, status, myTurn, prompt };
     this.#root.dispatchEvent(new CustomEvent("table:shown", { detail }));
@@ -191,19 +194,19 @@ export class Table {
     const { prompt } = this.#shown;
     const question = this.#find(`[data-ask-before="${CSS.escape(action)}"]`)?.textContent;
     if (question && !(await ask(this.#root, question))) {
-      this.#input.clear();
+      this.#input.finish(action, false);
       return false;
     }
     return this.#send("act", { action, args, prompt });
   }
 
   async #send(name, body) {
-    const pending = (this.#pending = {});
+    const pending = (this.#pending = { action: body.action });
     this.tell(null);
     this.#refresh();
     const { error, version } = await this.#deliver(name, { ...body, id: requestId() });
     pending.version = version;
-    if (error || version <= this.#shown.version) this.#release();
+    if (error || version <= this.#shown.version) this.#release(!error);
     if (error) this.tell(error.message);
     if (OUTDATED.includes(error?.code)) this.resync();
     setTimeout(
@@ -225,8 +228,9 @@ export class Table {
     }
   }
 
-  #release() {
+  #release(wasAccepted) {
+    const { action } = this.#pending;
     this.#pending = null;
-    this.#input.clear();
+    this.#input.finish(action, wasAccepted);
   }
 }

@@ -28,7 +28,7 @@ export class TableDom {
     this.#parts = parts;
     const [active, progression, undo] = JSON.parse(changing);
     const [state, left, out] = JSON.parse(lasting);
-    const facts = { active, progression, undo, state, left, out };
+    const facts = { active, progression, undo: undo > 0, restart: undo > 1, state, left, out };
     this.#showFacts(facts);
     return facts;
   }

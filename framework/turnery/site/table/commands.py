@@ -58,9 +58,22 @@ def _act(services: Services, table_id: str, user: User, body: Body) -> Body:
 
 
 def _undo(services: Services, table_id: str, user: User, body: Body) -> Body:
-    action_id, prompt = optional(body, "id", str), optional(body, "prompt", str)
-    seen = optional(body, "version", int)
-    return {"version": services.tables.play.undo(table_id, user.id, action_id, prompt, seen)}
+    return {"version": services.tables.play.undo(table_id, user.id, *_guards(body))}
+
+
+def _restart(services: Services, table_id: str, user: User, body: Body) -> Body:
+    return {"version": services.tables.play.restart(table_id, user.id, *_guards(body))}
+
+
+def _guards(body: Body) -> tuple[str | None, str | None, int | None]:
+    """What keeps a repeated or outdated request from taking back more than was meant."""
+    return optional(body, "id", str), optional(body, "prompt", str), optional(body, "version", int)
+
+
+def _standing(services: Services, table_id: str, user: User, body: Body) -> Body:
+    state, answer = required(body, "state", str), required(body, "answer", str)
+    play, action_id = services.tables.play, optional(body, "id", str)
+    return {"version": play.set_standing(table_id, user.id, state, answer, action_id)}
 
 
 def _join(services: Services, table_id: str, user: User, body: Body) -> Body:
@@ -115,6 +128,8 @@ def _outcome(table: Table, user: User) -> Body:
 COMMANDS: dict[str, Callable[[Services, str, User, Body], Body]] = {
     "act": _act,
     "undo": _undo,
+    "restart": _restart,
+    "standing": _standing,
     "join": _join,
     "bots": _add_bot,
     "start": _start,

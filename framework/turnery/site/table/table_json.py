@@ -84,6 +84,7 @@ def position(service: TableService, table: Table, seat: int | None) -> Body:
         "prompt": None,
         "moves": (),
         "can_undo": False,
+        "can_restart": False,
     }
     if table.match is not None:
         try:
@@ -91,8 +92,12 @@ def position(service: TableService, table: Table, seat: int | None) -> Body:
             seen["view"] = table.view(seat)
             if seat is not None:
                 seen["can_undo"] = table.can_undo(seat)
+                seen["can_restart"] = table.can_restart(seat)
                 if seat in table.active:
                     seen["prompt"], seen["moves"] = table.prompt(seat), table.moves(seat)
+            if table.match.rules.reactions:
+                seen["standing"] = table.match.standing_answers(seat)
+                seen["pass_after"] = table.pass_after(seat)
         except Exception as error:  # a game's fault must leave its table open, to be left or ended
             report(service, table, "view", error, seat)
     if table.result is not None:
@@ -115,6 +120,7 @@ def past_position(table: Table, match: Match, step: Step, seat: int | None) -> B
         "prompt": None,
         "moves": (),
         "can_undo": False,
+        "can_restart": False,
         "log": log_of(step, seat),
     }
 

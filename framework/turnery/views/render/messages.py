@@ -1,6 +1,7 @@
 """Status texts and log lines as HTML."""
 
 import copy
+import re
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any
@@ -24,9 +25,22 @@ from turnery.views.render.regions import call_macro
 Drawers = Mapping[str, Callable[[Any], str]]
 """By argument name, the template's macro that draws it."""
 
+_RIGHT_TO_LEFT = re.compile(
+    "[\u0590-\u08ff\u200f\u202a-\u202e\u2066-\u2069\ufb1d-\ufdff\ufe70-\ufefc"
+    "\U00010800-\U00010fff\U0001e800-\U0001efff]"
+)
+_ISOLATES = re.compile("[\u2066-\u2069]")
+
+
+def _isolated(html: str) -> str:
+    """Keeps a text from reordering the sentence around it. Its own isolates could end ours."""
+    if html.isascii() or not _RIGHT_TO_LEFT.search(html):
+        return html
+    return f"<bdi>{_ISOLATES.sub('', html)}</bdi>"
+
 
 def name_html(seat: int, name: str) -> str:
-    return f"<b class=seat-{seat}>{escape(name)}</b>"
+    return f"<b class=seat-{seat}>{_isolated(str(escape(name)))}</b>"
 
 
 def as_text(value: Any, translator: Translator) -> Any:
@@ -85,4 +99,4 @@ class MessageWriter:
             if "face" in value:
                 return self._word(value["face"], drawers)
             return " ".join(self._word(part, drawers) for part in parts_of(value))
-        return "?" if value is None else str(escape(value))
+        return "?" if value is None else _isolated(str(escape(value)))

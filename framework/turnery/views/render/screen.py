@@ -191,7 +191,8 @@ def _facts(match: Match, seat: int | None, view: dict[str, Any]) -> list[str]:
     """What changes at every move, and what seldom does. JSON, made by hand for speed."""
     left = [player["seat"] for player in view["players"] if player["zombie"]]
     out = [player["seat"] for player in view["players"] if player["eliminated"]]
+    undo = match.can_undo(seat) + match.can_restart(seat)  # a restart implies an undo
     return [
-        f"[{list(match.active)},{view['progression']},{match.can_undo(seat):d}]",
+        f"[{list(match.active)},{view['progression']},{undo}]",
         f'["{match.state_name(seat)}",{left},{out}]',
     ]

@@ -8,6 +8,8 @@ const POLL_INTERVAL = 2500;
 const LONGEST_RETRY = 30_000;
 /** After a restart, every open page is waiting to be drawn. Pings tell if the link is dead. */
 const WATCH_TIMEOUT = 30_000;
+/** A socket ends at a message that is too large, whereas HTTP answers with the reason. */
+const LONGEST_BY_SOCKET = 16_000;
 const EVENTS = ["table", "update", "presence", "chat", "closed"];
 /** Refusals that say nothing against the request, which is worth sending again. */
 const PASSING = ["unavailable", "busy"];
@@ -64,7 +66,7 @@ export class SiteTransport {
 
   async send(name, body) {
     const { table } = this.#settings;
-    const bySocket = this.#socket.connected;
+    const bySocket = this.#socket.connected && JSON.stringify(body).length < LONGEST_BY_SOCKET;
     const timeout = this.#backoff.timeout(TIMEOUT);
     const answer = bySocket
       ? await this.#socket.request(name, { ...body, table })

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator
 from itertools import cycle
+from os.path import commonprefix
 
 from turnery.engine.match import Match, Step
 from turnery.engine.notify import visible
 from turnery.modules.module import blame
+from turnery.studio.check.difference import brief
 from turnery.studio.check.findings import Finding
 from turnery.studio.check.marks import stray_marks, unmarked_moves
 from turnery.studio.check.markup import Markup
@@ -16,13 +18,14 @@ from turnery.studio.check.wording import bare_template_words
 from turnery.views.assets.files import game_assets
 from turnery.views.i18n.translations import LANGUAGES
 from turnery.views.render.environment import ViewError
-from turnery.views.render.screen import Screen
+from turnery.views.render.screen import Scene, Screen
 
 _VIEW_ERROR = re.compile(r"(.+?\.html(?::\d+)?): (.*)", re.DOTALL)
+_CONTEXT = 20
 
 _ALLOW_FOR_ALL = (
     "Allow for every viewer and moment: `me` is None for a spectator, hidden fields are absent, "
-    "and in a pause or at the end view.args is empty."
+    "and view.args is empty at the end, and in a pause but for its own values."
 )
 
 
@@ -32,6 +35,19 @@ def _failure(error: ViewError, viewer: str) -> Finding:
     lacks_a_value = cause.startswith(("UndefinedError", "TypeError"))
     fix = _ALLOW_FOR_ALL if lacks_a_value else "Correct this line, or add what it asks for."
     return Finding("template", where, f"the page fails for {viewer}: {cause}", fix)
+
+
+def _altered(source: Source, reused: Scene, afresh: Scene, viewer: int | None) -> Finding:
+    ours, theirs = ("\n".join(scene.parts + scene.lines) for scene in (reused, afresh))
+    start = max(0, len(commonprefix([ours, theirs])) - _CONTEXT)
+    return Finding(
+        "reuse",
+        str(source.folder / "view.html"),
+        f"the page of {viewer_name(viewer)} has {brief(ours[start:])} when parts of earlier pages "
+        f"are reused, and {brief(theirs[start:])} when it is drawn afresh",
+        "Let the template depend only on its view and on material that never changes. If it "
+        "does already, this is a fault in turnery: please report it.",
+    )
 
 
 class PageDetector:
@@ -52,16 +68,27 @@ class PageDetector:
             prefs = {each.id: chance.choice(each.values).value for each in play.module.preferences}
             language = next(self._languages)
             screen = Screen(play.module, viewer, language, prefs, self._names, strict=True)
+            log = visible(step.notifications, viewer)
             try:
-                for frame in step.frames:
-                    screen.scene(play.load(step.version, frame["state"]), [])
-                scene = screen.scene(match, visible(step.notifications, viewer), is_first=True)
+                moments = [play.load(step.version, frame["state"]) for frame in step.frames]
+                scenes = [screen.scene(paused, []) for paused in moments]
+                scene = screen.scene(match, log, is_first=True)
+                plain = Screen(
+                    play.module, viewer, language, prefs, self._names, strict=True, reuse=False
+                )
+                plain_scenes = [
+                    *(plain.scene(paused, []) for paused in moments),
+                    plain.scene(match, log),
+                ]
             except ViewError as error:
                 if error.__cause__ and ".py:" in (blame(error, source.folder) or ""):
                     raise error.__cause__ from None  # the rules failed, not the template
                 settings = f"language {language}" + (f", preferences {prefs}" if prefs else "")
                 yield _failure(error, f"{viewer_name(viewer)} ({settings})").at(play, step.version)
                 continue
+            for reused, afresh in zip([*scenes, scene], plain_scenes, strict=True):
+                if reused.parts + reused.lines != afresh.parts + afresh.lines:
+                    yield _altered(source, reused, afresh, viewer).at(play, step.version)
             page = Markup("".join(scene.parts + scene.lines))
             for finding in self._inspect(page, match, viewer):
                 yield finding.at(play, step.version)

@@ -68,7 +68,12 @@ def unmarked_moves(source: Source, match: Match, seat: int, marks: Marks) -> Ite
     scripted = _handled_by_script(source) if source.find("performAction", ".js") else []
     for offer in match.offers(seat):
         action = offer["action"]
-        marked = [param for param in offer["args"] if (action, param) in by_value]
+        marked = [
+            param
+            for param, value in offer["args"].items()
+            if (action, param) in by_value
+            and not (isinstance(value, dict) and "$free_text" in value)
+        ]
         allowed = {param: _values(offer["args"][param]) for param in marked}
         for param, value in ((name, each) for name in marked for each in allowed[name]):
             fits = (

@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import cycle
-from os.path import commonprefix
+from itertools import cycle, zip_longest
 
 from turnery.engine.match import Match, Step
 from turnery.engine.notify import visible
@@ -39,7 +38,8 @@ def _failure(error: ViewError, viewer: str) -> Finding:
 
 def _altered(source: Source, reused: Scene, afresh: Scene, viewer: int | None) -> Finding:
     ours, theirs = ("\n".join(scene.parts + scene.lines) for scene in (reused, afresh))
-    start = max(0, len(commonprefix([ours, theirs])) - _CONTEXT)
+    pairs = enumerate(zip_longest(ours, theirs))
+    start = max(0, next((at for at, (a, b) in pairs if a != b), 0) - _CONTEXT)
     return Finding(
         "reuse",
         str(source.folder / "view.html"),

@@ -144,3 +144,19 @@ def undo_restores(source: Source, play: Play, step: Step) -> Iterator[Finding]:
             why = f"making and undoing {play.attempt(step)} changes {changed}"
             where = where_of(source, play, step)
             yield Finding("undo", where, why, _USE_FIELDS, play, step.version)
+
+
+def restart_restores(source: Source, play: Play, step: Step) -> Iterator[Finding]:
+    """A restart may take back only moves that could each be undone."""
+    if "began" not in step.state or not (match := play.load(step.version)).can_restart(step.seat):
+        return
+    began, where = step.state["began"], where_of(source, play, step)
+    match.restart(step.seat, play.state_at)
+    final = [each for each in play.steps[began : step.version] if "undo" not in each.state]
+    if final:
+        why = f"restarting the turn takes back {play.attempt(final[0])}, which is final"
+        fix = "Call self.game.undo_savepoint() in that action."
+        yield Finding("undo", where, why, fix, play, step.version)
+    elif changed := first_difference(_pictures(play, play.load(began)), _pictures(play, match)):
+        why = f"restarting the turn after {play.attempt(step)} changes {changed}"
+        yield Finding("undo", where, why, _USE_FIELDS, play, step.version)

@@ -99,6 +99,7 @@ def _in_one_game(source: Source, play: Play) -> Iterator[Finding]:
     # Each of the rest relies on what comes before it: a game that varies by itself seems to leak.
     unsteady = list(repeatable.plays_the_same_again(source, play))
     yield from _sampled(source, play, repeatable.undo_restores, 16, "undoing a move")
+    yield from _sampled(source, play, repeatable.restart_restores, 16, "restarting a turn")
     unsteady = unsteady or list(_sampled(source, play, repeatable.survives_saving, 24, "loading"))
     yield from unsteady or _sampled(source, play, LeakDetector(source, play), 30, "playing")
 

@@ -8,6 +8,7 @@ from typing import Any
 from jinja2 import Environment, TemplateSyntaxError, nodes
 
 from turnery.engine.match import Step
+from turnery.engine.states import ReactionState
 from turnery.engine.text import PLACEHOLDER, Text, format_message
 from turnery.studio.check.findings import Finding
 from turnery.studio.check.markup import Markup
@@ -60,8 +61,12 @@ def bare_python_text(source: Source) -> Iterator[Finding]:
                 faulty += filter(_is_bare, given)
         yield from (_untranslatable(where, ast.unparse(node)) for node in faulty)
     for state in source.module.rules.states.values():
-        for name in ("description", "description_my_turn"):
-            text = vars(state).get(name)
+        for name in ("description", "description_my_turn", "title"):
+            text = (
+                vars(state).get(name)
+                if name != "title" or issubclass(state, ReactionState)
+                else None
+            )
             if _has_words(text) and not isinstance(text, Text):
                 where = source.find_string(text, ".py") or source.definition(state)
                 yield _untranslatable(where, repr(text))

@@ -1,10 +1,12 @@
 """Reads stored values by their annotations, as the engine's codecs wrote them."""
 
 import dataclasses
+from collections.abc import Callable
 from functools import cache
 from types import NoneType, UnionType
 from typing import Annotated, Any, NewType, Union, get_args, get_origin
 
+from turnery.engine import state_fields
 from turnery.engine.codec.containers import VALUE_KEY, is_wrapped
 from turnery.engine.codec.records import hints_of
 from turnery.engine.codec.types import MEMBER_KEY, member_name
@@ -71,6 +73,9 @@ def parts(kind: Any, data: Any) -> list[tuple[Any, Any]]:
 @cache
 def members(kind: type) -> dict[str, Any]:
     return hints_of(kind)
+
+
+state_hints: Callable[[type], dict[str, Any]] = cache(state_fields._hints)
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import inspect
 import sys
+from itertools import zip_longest
 from pathlib import Path
 from types import FrameType
 from typing import Any, NamedTuple
@@ -10,7 +11,7 @@ from turnery.engine.game import Game
 from turnery.engine.match import Match
 from turnery.engine.player import Player
 from turnery.engine.position import Saved
-from turnery.engine.states import State
+from turnery.engine.states import PlayerState, State
 from turnery.studio.check.leaks.outcomes import Outcome, table_of
 from turnery.studio.check.source import Source
 
@@ -34,12 +35,20 @@ class _Return(NamedTuple):
     active_player: int
     saved: Saved
     first_line: int
+    players: list[int]
+    """The seats among its arguments."""
 
 
 def first_fork(source: Source, one: Outcome, other: Outcome) -> Fork | None:
     """The first method that returns something else, or that leaves another player active."""
-    for ours, theirs in zip(_returns(source, one), _returns(source, other), strict=False):
-        if ours.value != theirs.value:
+    runs = list(zip_longest(_returns(source, one), _returns(source, other)))
+    for index, (ours, theirs) in enumerate(runs):
+        if not (ours and theirs and ours.method == theirs.method):
+            if not index:
+                break
+            ours, theirs = runs[index - 1]  # they took different states from the stack
+            line, is_state = ours.line, True
+        elif ours.value != theirs.value:
             # The branch that is taken only sometimes is mostly written first.
             line, is_state = min(ours.line, theirs.line), "active_players" not in ours.method
         elif ours.active_player != theirs.active_player:
@@ -49,6 +58,18 @@ def first_fork(source: Source, one: Outcome, other: Outcome) -> Fork | None:
         alike = _table(one.match, ours.saved) == _table(other.match, theirs.saved)
         return Fork(f"{ours.file}:{line}", ours.method, is_state, alike)
     return None
+
+
+def same_actions(source: Source, one: Outcome, other: Outcome) -> bool:
+    ours, theirs = (
+        [
+            (each.method, each.players)
+            for each in _returns(source, outcome)
+            if ".act_" in each.method
+        ]
+        for outcome in (one, other)
+    )
+    return ours == theirs
 
 
 def _returns(source: Source, outcome: Outcome) -> list[_Return]:
@@ -66,8 +87,12 @@ def _returns(source: Source, outcome: Outcome) -> list[_Return]:
             except Exception:  # the set-up may leave a field to the first state
                 saved = {}
             method, seat = f"{type(owner).__name__}.{code.co_name}", game.active_player.seat
+            given = [frame.f_locals.get(name) for name in code.co_varnames[: code.co_argcount]]
+            seats = [each.seat for each in given if isinstance(each, Player)]
             place = code.co_filename, frame.f_lineno
-            found.append(_Return(*place, method, _named(value), seat, saved, code.co_firstlineno))
+            found.append(
+                _Return(*place, method, _named(value), seat, saved, code.co_firstlineno, seats)
+            )
 
     earlier = sys.getprofile()
     sys.setprofile(note)
@@ -81,6 +106,8 @@ def _returns(source: Source, outcome: Outcome) -> list[_Return]:
 def _named(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return list(map(_named, value))
+    if isinstance(value, PlayerState):
+        return [type(value).__name__, _named(value.player)]
     if isinstance(value, Player):
         return value.seat
     return (value if inspect.isclass(value) else type(value)).__name__

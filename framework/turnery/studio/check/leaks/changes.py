@@ -2,7 +2,7 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, MutableSequence, Sequence
+from collections.abc import Container, Hashable, Iterable, MutableSequence, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -90,14 +90,23 @@ def swaps(cards: Iterable[Secret], chance: random.Random | None) -> list[Change]
     ]
 
 
+def retyped(text: str) -> str:
+    """Another text of the same length."""
+    return ("y" if text.startswith("x") else "x") + text[1:]
+
+
 class Precedents:
     """The values that each lone secret has had in real games: others that it could have now."""
 
-    def __init__(self, secrets: Iterable[Secret]) -> None:
+    def __init__(self, secrets: Iterable[Secret], typed: Container[str]) -> None:
         self._values: dict[Path, dict[Hashable, Any]] = defaultdict(dict)
         for secret in secrets:
             if not secret.is_card:
                 self._values[secret.field][fingerprint(secret.value)] = secret.value
+        for values in self._values.values():
+            texts = [value for value in values.values() if value and isinstance(value, str)]
+            if len(texts) == 1 and texts[0] in typed:  # free text with a single example
+                values[retyped(texts[0])] = retyped(texts[0])
 
     def replacements(self, secrets: Iterable[Secret], chance: random.Random) -> list[Change]:
         changes, outer = [], ()

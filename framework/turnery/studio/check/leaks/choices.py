@@ -8,7 +8,7 @@ from turnery.engine.errors import GameFault, Refusal
 from turnery.engine.match import Match, Step
 from turnery.studio.check.difference import first_difference
 from turnery.studio.check.findings import Finding
-from turnery.studio.check.leaks.changes import fingerprint
+from turnery.studio.check.leaks.changes import fingerprint, retyped
 from turnery.studio.check.leaks.observing import marked_values, values_in
 from turnery.studio.check.leaks.outcomes import Outcome
 from turnery.studio.check.leaks.world import World
@@ -36,6 +36,9 @@ def other_choices(world: World, step: Step, any_action: bool = False) -> list[Ou
         for each in drawn:
             if (other := real._replace(action=action, args=each)) not in (real, *attempts):
                 attempts.append(other)
+    for name, value in real.args.items() if world.has_free_text else ():
+        if isinstance(value, str):  # its examples may be one, or all alike
+            attempts.append(real._replace(args=real.args | {name: retyped(value)}))
     alike = [each for each in attempts if outline(each.args) == outline(real.args)]
     first = alike[: _OTHER_CHOICES - 1]
     outcomes: list[Outcome] = []

@@ -44,9 +44,12 @@ class Concealment:
 
     def _is_written_unseen(self, name: str) -> bool:
         world, steps = self._world, self._world.play.steps
-        values = [self._values(step.state, name) for step in steps]
+        # Without their paths, which change as a state moves up the stack.
+        values = [[value for _, value in self._values(step.state, name)] for step in steps]
         writes = [
-            s for s, old, new in zip(steps[1:], values, values[1:], strict=False) if old != new
+            s
+            for s, old, new in zip(steps[1:], values, values[1:], strict=False)
+            if new and old != new
         ]
         tried = world.play.case.chance(name).sample(writes, min(len(writes), _WRITES_TO_TRY))
         # If this game never wrote it, then what does is unknown.

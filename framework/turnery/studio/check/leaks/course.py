@@ -8,7 +8,7 @@ from typing import Any
 from turnery.engine.errors import GameFault, Refusal
 from turnery.engine.match import Match
 from turnery.studio.check.difference import Difference, first_difference
-from turnery.studio.check.leaks.branches import first_fork
+from turnery.studio.check.leaks.branches import first_fork, same_actions
 from turnery.studio.check.leaks.observing import values_in
 from turnery.studio.check.leaks.outcomes import Outcome, Seen
 from turnery.studio.check.leaks.search import Quiet, Verdict
@@ -20,6 +20,17 @@ _MOVES_IN_SEARCH_OF_A_DETOUR = 12
 
 def judge(world: World, real: Seen, twin: Seen) -> Verdict:
     """The first difference between two outcomes that nothing shown to the viewer accounts for."""
+    verdict = _compare(world, real, twin)
+    # A reaction that a standing answer plays is its player's own, open choice.
+    answers_itself = isinstance(verdict, Difference) and any(
+        state.default_answer == "always" for state in world.rules.reactions.values()
+    )
+    if answers_itself and not same_actions(world.source, real.outcome, twin.outcome):
+        return Quiet.MASKED
+    return verdict
+
+
+def _compare(world: World, real: Seen, twin: Seen) -> Verdict:
     steered = first_difference(real.course, twin.course, ("course",))
     if not steered and real.entitled == twin.entitled:
         return first_difference(real.events, twin.events) or Quiet.SAME

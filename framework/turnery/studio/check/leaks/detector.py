@@ -6,9 +6,11 @@ from turnery.engine.match import Step
 from turnery.studio.check.findings import Finding
 from turnery.studio.check.leaks.choices import early_effects, other_choices
 from turnery.studio.check.leaks.concealment import Concealment
-from turnery.studio.check.leaks.moves import MoveLeaks, refusal_leaks, undo_leaks
+from turnery.studio.check.leaks.moves import MoveLeaks
 from turnery.studio.check.leaks.positions import position_leaks
+from turnery.studio.check.leaks.refusals import refusal_leaks
 from turnery.studio.check.leaks.statistics import statistic_leaks
+from turnery.studio.check.leaks.undoing import undo_leaks
 from turnery.studio.check.leaks.world import World
 from turnery.studio.check.play import Attempt, Play
 from turnery.studio.check.source import Source

@@ -3,7 +3,7 @@
 from turnery.engine.notify import Notifier
 from turnery.studio.check.difference import Difference
 from turnery.studio.check.findings import Finding
-from turnery.studio.check.leaks.branches import first_fork
+from turnery.studio.check.leaks.branches import Fork, first_fork
 from turnery.studio.check.leaks.locating import callers
 from turnery.studio.check.leaks.outcomes import Outcome, Seen
 from turnery.studio.check.leaks.world import World
@@ -23,14 +23,25 @@ _COURSE = {
     "prompt": "whether {who} is given a new decision",
     "time": "the time that is added to the clocks",
     "undo": "whether {who} may undo",
+    "restart": "whether {who} may restart the turn",
 }
 
 
-def leak(world: World, cause: str, real: Seen, twin: Seen, difference: Difference) -> Finding:
-    """`cause` says in what the twin differs."""
+def leak(
+    world: World,
+    cause: str,
+    real: Seen,
+    twin: Seen,
+    difference: Difference,
+    fork: Fork | None = None,
+) -> Finding:
+    """`cause` says in what the twin differs, and `fork` where they parted earlier."""
     play, attempt, step = world.play, real.outcome.attempt, real.outcome.step
-    explain = _of_course if difference.path[0] == "course" else _of_event
-    where, effect, fix = explain(world, real, twin, difference)
+    if difference.path[0] == "course":
+        fork = fork or first_fork(world.source, real.outcome, twin.outcome)
+        where, effect, fix = _of_course(world, real, twin, difference, fork)
+    else:
+        where, effect, fix = _of_event(world, real, twin, difference)
     state = f" in {play.load(attempt.version).state_name(step.seat)}" if step.seat else ""
     return Finding(
         "leak",
@@ -43,14 +54,13 @@ def leak(world: World, cause: str, real: Seen, twin: Seen, difference: Differenc
 
 
 def _of_course(
-    world: World, real: Seen, twin: Seen, difference: Difference
+    world: World, real: Seen, twin: Seen, difference: Difference, fork: Fork | None
 ) -> tuple[str, str, str]:
     part, state = difference.path[1], real.course["state"]
     shown = "state" if part == "end" else part
     values = Difference((), real.course[shown], twin.course[shown])
     what = _COURSE[part].format(state=state, who=viewer_name(real.viewer))
-    effect = what if part in ("prompt", "undo") else f"{what} ({values})"
-    fork = first_fork(world.source, real.outcome, twin.outcome)
+    effect = what if part in ("prompt", "undo", "restart") else f"{what} ({values})"
     where = fork.where if fork else ""
     if fork and fork.to_other_state:
         fix = (
@@ -80,6 +90,9 @@ def _of_event(world: World, real: Seen, twin: Seen, difference: Difference) -> t
     if part == "pauses":
         effect = f"the pauses that {who} sits through ({Difference((), ours, theirs)})"
         fix = f"Pause in the same way whatever is hidden. {_MARK_THE_TEST}"
+    elif part == "values":
+        effect = f"a value of a pause that {who} gets ({difference._replace(path=tuple(inner))})"
+        fix = _MARK_THE_VALUE
     elif inner[:1] == ["args"] or inner[:2] == ["message", "args"]:
         effect = f"a notification that {who} gets ({difference._replace(path=tuple(inner))})"
         fix = _MARK_THE_VALUE

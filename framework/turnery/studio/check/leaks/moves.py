@@ -1,24 +1,25 @@
-"""Leaks from making a move: its notifications and pauses, its refusal, and taking it back."""
+"""Leaks from making a move: its notifications, its pauses, and where the game goes next."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
 
-from turnery.engine.errors import GameFault, Refusal, UserError
-from turnery.engine.marks import noting_reveals
+from turnery.engine.errors import GameFault, Refusal
 from turnery.engine.match import Step
-from turnery.modules.module import blame
-from turnery.studio.check.difference import Difference, first_difference
+from turnery.engine.position import Saved
+from turnery.studio.check.difference import Difference
 from turnery.studio.check.findings import Finding
-from turnery.studio.check.leaks.changes import Change, Draws, fingerprint, rewritten
+from turnery.studio.check.leaks.branches import first_fork
+from turnery.studio.check.leaks.changes import Change, Draws, fingerprint
 from turnery.studio.check.leaks.choices import outline
 from turnery.studio.check.leaks.concealment import Concealment
 from turnery.studio.check.leaks.course import go_on, is_of_course, judge
 from turnery.studio.check.leaks.explaining import leak
-from turnery.studio.check.leaks.observing import Observation, refusal_in_action, values_in
+from turnery.studio.check.leaks.observing import values_in
 from turnery.studio.check.leaks.outcomes import Outcome, Seen
 from turnery.studio.check.leaks.search import Quiet, Verdict, search
+from turnery.studio.check.leaks.secrets import states_in
 from turnery.studio.check.leaks.world import World, described
-from turnery.studio.check.play import Attempt
-from turnery.studio.check.repeatable import where_of
 
 _LATER_MOVES = 12
 _TWINS_TO_PLAY_ON = 2
@@ -41,18 +42,22 @@ class MoveLeaks:
     def of_state(self) -> Iterator[Finding]:
         def trial(changes: list[Change]) -> Verdict:
             verdict = self._judge(self.world.twin(self.attempt, changes))
-            if (
-                is_of_course(verdict)
-                and (secret := self.concealment.of_secrets(changes)) != changes
-            ):
-                return trial(secret) if secret else Quiet.SAME
+            if isinstance(verdict, Difference) and self._causes(changes, verdict) != changes:
+                return trial(self._causes(changes, verdict))
             return verdict
 
         for changes in self.world.state_changes(self.real.outcome.before, self.viewer, self.shown):
             if found := search(changes, self.world.tolerant(trial)):
-                steers = is_of_course(found[1])
-                cause = self.concealment.of_secrets(found[0]) if steers else found[0]
-                yield self._finding(self.world.twin(self.attempt, cause), found[1])
+                yield self._finding(self.world.twin(self.attempt, self._causes(*found)), found[1])
+
+    def _causes(self, changes: list[Change], difference: Difference) -> list[Change]:
+        """What anyone could work out may steer the game. A state's field may be told as well."""
+        return [
+            change
+            for change in changes
+            if not (is_of_course(difference) or any(each.in_state for each in change.secrets))
+            or self.concealment.of_secrets([change])
+        ]
 
     def of_chance(self, draws: Draws) -> Iterator[Finding]:
         def trial(changes: list[Change]) -> Verdict:
@@ -72,34 +77,53 @@ class MoveLeaks:
                 yield self._finding(twin, verdict)
 
     def of_later_moves(self) -> Iterator[Finding]:
-        """No change to a position varies its sizes, so twins that do differ in them play on."""
-        world, play = self.world, self.world.play
-        real = self._outline(self.real.outcome)
-        twins = [
-            twin
-            for twin in self._unnoticed
-            if self._outline(twin) != real
-            and self.concealment.of_secrets(twin.changes) == twin.changes
-        ]
-        for origin in twins[-_TWINS_TO_PLAY_ON:]:
-            match = origin.match
-            for step in play.steps[self.step.version :][:_LATER_MOVES]:
-                try:
-                    twin = Seen(go_on(match, play.attempt(step)), self.viewer)
-                    seen = Seen(world.outcome(step), self.viewer)
-                    verdict = judge(world, seen, twin)
-                except Exception:  # the move is not open to the twin, or its position is impossible
-                    break
-                if isinstance(verdict, Difference) and is_of_course(verdict):
-                    cause = f"{self._cause(origin)} at the earlier {self.attempt}"
-                    yield leak(world, cause, seen, twin, verdict)
-                if verdict is not Quiet.SAME:
-                    break
-                match = twin.outcome.match
+        """No change to a position varies its sizes or its stack, so twins that do play on."""
+        twins = [twin for twin in self._unnoticed if self._has_other_outline(twin)]
+        for origin in map(self._narrowed, twins[-_TWINS_TO_PLAY_ON:]):
+            if self.concealment.of_secrets(origin.changes) == origin.changes:
+                yield from self._played_on(origin)
 
-    def _outline(self, outcome: Outcome) -> object:
-        secrets = self.world.secrets(outcome.step.state, self.viewer)
-        return {s.path: (outline(s.value), bool(s.value)) for s in secrets if not s.is_card}
+    def _narrowed(self, twin: Outcome) -> Outcome:
+        """The fewer cards have moved, the more of the real moves are open to it."""
+        middle = len(twin.changes) // 2
+        for half in (twin.changes[:middle], twin.changes[middle:]) if middle else ():
+            with suppress(Refusal, GameFault):
+                other = self.world.twin(self.attempt, half)
+                if self._has_other_outline(other) and self._judge(other) is Quiet.SAME:
+                    return self._narrowed(other)
+        return twin
+
+    def _played_on(self, origin: Outcome) -> Iterator[Finding]:
+        world, match = self.world, origin.match
+        for step in world.play.steps[self.step.version :][:_LATER_MOVES]:
+            try:
+                twin = Seen(go_on(match, world.play.attempt(step)), self.viewer)
+                real = Seen(world.outcome(step), self.viewer)
+                verdict = judge(world, real, twin)
+            except Exception:  # the move is not open to the twin, or its position is impossible
+                return
+            if isinstance(verdict, Difference) and is_of_course(verdict):
+                cause = f"{self._cause(origin)} at the earlier {self.attempt}"
+                fork = first_fork(world.source, self.real.outcome, origin)
+                yield leak(world, cause, real, twin, verdict, fork)
+            if verdict is not Quiet.SAME:
+                return
+            match = twin.outcome.match
+
+    def _has_other_outline(self, twin: Outcome) -> bool:
+        return self._outline(twin.step.state) != self._real_outline
+
+    @cached_property
+    def _real_outline(self) -> object:
+        return self._outline(self.step.state)
+
+    def _outline(self, state: Saved) -> object:
+        secrets = self.world.secrets(state, self.viewer)
+        return (
+            {s.path: (outline(s.value), bool(s.value)) for s in secrets if not s.is_card},
+            [(s.seat, s.name, s.data.get("fields", {}).get("player")) for s in states_in(state)],
+            state.get("private"),
+        )
 
     def _judge(self, twin: Outcome) -> Verdict:
         verdict = judge(self.world, self.real, Seen(twin, self.viewer))
@@ -121,73 +145,3 @@ class MoveLeaks:
 
     def _finding(self, twin: Outcome, difference: Difference) -> Finding:
         return leak(self.world, self._cause(twin), self.real, Seen(twin, self.viewer), difference)
-
-
-def refusal_leaks(world: World, attempt: Attempt) -> Iterator[Finding]:
-    """A refusal costs nothing, so one that depends on a secret lets a player probe for it."""
-    errors: list[UserError] = []
-
-    def answer(changes: list[Change]) -> Observation:
-        said = "accepted"
-        with noting_reveals() as tests:
-            try:
-                world.redo(attempt, changes)
-            except Refusal as refusal:
-                if not (error := refusal_in_action(refusal, attempt.seat)):
-                    raise
-                errors.append(error)
-                said = str(refusal)
-        return Observation(tests, {"answer": said})
-
-    def differs(changes: list[Change]) -> Verdict:
-        other = answer(changes)
-        # What an accepted move goes on to reveal does not excuse that another is refused.
-        if any(a != b for a, b in zip(real.entitled, other.entitled, strict=False)):
-            return Quiet.MASKED
-        return first_difference(real.rest["answer"], other.rest["answer"]) or Quiet.SAME
-
-    try:
-        real = answer([])
-    except (Refusal, GameFault):
-        return
-    trial = world.tolerant(differs)
-    for changes in world.state_changes(world.play.state_at(attempt.version), attempt.seat, set()):
-        if found := search(changes, trial):
-            yield Finding(
-                "leak",
-                blame(errors[-1], world.source.folder) or str(world.source.folder / "game.py"),
-                f"{described(found[0])} changes the answer to {attempt} {found[1]}",
-                "Refuse only for what the player can see. Otherwise accept the move and let it "
-                "fail in the game, or mark the test that decides it: `if reveal(...):`.",
-                world.play,
-                attempt.version,
-            )
-
-
-def undo_leaks(world: World, step: Step) -> Iterator[Finding]:
-    """A move that can be taken back must not have shown its player anything, marked or not."""
-    attempt = world.play.attempt(step)
-
-    def shown(changes: list[Change]) -> object:
-        return Seen(world.twin(attempt, changes), step.seat).everything
-
-    real, before = shown([]), world.play.load(attempt.version)
-    known = before.view(step.seat)
-
-    def trial(changes: list[Change]) -> Verdict:
-        altered = world.play.load(attempt.version, rewritten(before.state, changes))
-        if altered.view(step.seat) != known:
-            return Quiet.MASKED
-        return first_difference(real, shown(changes)) or Quiet.SAME
-
-    for changes in world.state_changes(before.state, step.seat, set(values_in(known))):
-        if found := search(changes, world.tolerant(trial)):
-            yield Finding(
-                "undo",
-                where_of(world.source, world.play, step),
-                f"{attempt} can be undone, though it shows a secret: {described(found[0])} "
-                f"changes what the player sees {found[1]._replace(path=())}",
-                "Call self.game.undo_savepoint() where the secret is shown.",
-                world.play,
-                step.version,
-            )

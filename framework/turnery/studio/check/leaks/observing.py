@@ -8,9 +8,10 @@ from typing import Any
 
 from turnery.engine.errors import Refusal, UserError
 from turnery.engine.fields import layout_of
-from turnery.engine.marks import Restricted, Revealed, Visibility, noting_reveals
+from turnery.engine.marks import Restricted, Revealed, noting_reveals
 from turnery.engine.match import Match
 from turnery.engine.text import Text, format_message
+from turnery.engine.view import allowed_marks
 from turnery.engine.visibility import Sight, export_message, resolve
 
 _CARD_PARTS = 6
@@ -56,7 +57,7 @@ def _observe(match: Match, seat: int | None) -> Observation:
     shown: list[Any] = [position.state_args(seat)]
     for holder in (game, *game.players):
         for name, audience in layout_of(type(holder)).properties.items():
-            if audience is Visibility.EVERYONE or getattr(holder, "seat", 0) == seat:
+            if audience in allowed_marks(position, holder, seat):
                 shown.append(getattr(holder, name))
     offered = position.flow.offered(seat) if seat and seat in match.active else []
     refusals = [move for move in offered if move.reason is not None]

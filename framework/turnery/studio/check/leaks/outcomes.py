@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from turnery.engine.marks import Allowed
 from turnery.engine.match import Match, Step
 from turnery.engine.notify import visible
 from turnery.engine.position import Saved
+from turnery.engine.states import PlayerState
+from turnery.engine.visibility import resolve
 from turnery.studio.check.leaks.changes import Change, fingerprint
 from turnery.studio.check.leaks.observing import marked_values
 from turnery.studio.check.play import Attempt
@@ -37,10 +40,12 @@ class Seen:
             Match.load(match.rules, match.setup, f["state"], step.version) for f in step.frames
         ]
         self.views = [moment.view(viewer) for moment in (*paused, match)]
-        self.marked = [*marked_values(sent, viewer), *step.revealed]
+        in_pauses = [frame["state"].get("pause", {}) for frame in step.frames]
+        self.marked = [*marked_values([sent, in_pauses], viewer), *step.revealed]
         self.events: dict[str, Any] = {
             "log": visible(sent, viewer),
             "pauses": [frame["seconds"] for frame in step.frames],
+            "values": resolve(in_pauses, viewer),
         }
         self.course: dict[str, Any] = {
             "end": match.finished,
@@ -49,6 +54,7 @@ class Seen:
             "prompt": match.prompt(viewer),
             "time": dict(sorted(step.extra_time.items())),
             "undo": match.can_undo(viewer),
+            "restart": match.can_restart(viewer),
         }
 
     @cached_property
@@ -63,7 +69,13 @@ class Seen:
 
     @cached_property
     def marked_args(self) -> list[Any]:
-        return list(marked_values(self.outcome.match.position.state_args(self.viewer), self.viewer))
+        """The state's marked arguments and fields. Whom it asks is part of the course."""
+        position, shown = self.outcome.match.position, self.views[-1]["args"]
+        args = position.state_args(self.viewer)
+        fields = [name for name, value in args.items() if isinstance(value, Allowed)]
+        if isinstance(position.flow.table_state(), PlayerState):
+            fields = [name for name in fields if name != "player"]
+        return [*marked_values(args, self.viewer), *(shown[name] for name in fields)]
 
     @property
     def entitled(self) -> list[Any]:

@@ -45,7 +45,10 @@ class World:
                 case = replace(play.case, seed=-play.case.seed * _OTHER_GAMES - number)
                 for step in Play(play.module, case).run(stop_at=_MOVES_OF_OTHER_GAMES).steps:
                     secrets += self.secrets(step.state, None)
-        self.precedents = Precedents(secrets)
+        self.has_free_text = source.find(r"\bFreeText\b", ".py") is not None
+        given = [value for step in play.steps for value in step.args.values()]
+        typed = {value for value in given if isinstance(value, str) and self.has_free_text}
+        self.precedents = Precedents(secrets, typed)
 
     def secrets(self, state: Saved, viewer: int | None) -> list[Secret]:
         return secrets_in(self.rules, state, viewer) if state else []

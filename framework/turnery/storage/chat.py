@@ -14,7 +14,7 @@ from turnery.storage.schema.tables import chat, tables
 
 @dataclass(frozen=True, slots=True)
 class ChatLine:
-    """One line, in the channel `players` or `spectators`."""
+    """One line, in the channel `players`, `spectators` or `team-N`."""
 
     id: int
     table: str
@@ -33,7 +33,7 @@ _LINES = sa.select(
 ).join_from(chat, users)
 _LAST_LINES = (
     _LINES.where(chat.c.table_id == sa.bindparam("table_id"), chat.c.id > sa.bindparam("after"))
-    .where(chat.c.channel == sa.bindparam("channel"))
+    .where(chat.c.channel.in_(sa.bindparam("channels", expanding=True)))
     .order_by(chat.c.id.desc())
     .limit(sa.bindparam("limit"))
 )
@@ -54,10 +54,10 @@ def add_line(
 
 
 def read_lines(
-    database: Database, table_id: str, channel: str, after: int, limit: int
+    database: Database, table_id: str, channels: Sequence[str], after: int, limit: int
 ) -> list[ChatLine]:
-    """The channel's last lines with an id above `after`, oldest first."""
-    wanted = {"table_id": table_id, "channel": channel, "after": after, "limit": limit}
+    """These channels' last lines with an id above `after`, oldest first."""
+    wanted = {"table_id": table_id, "channels": list(channels), "after": after, "limit": limit}
     with database.read() as conn:
         rows = conn.execute(_LAST_LINES, wanted).all()
     return [_line(row) for row in reversed(rows)]

@@ -8,6 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from turnery.engine.teams import Teams
 from turnery.storage.errors import Conflict
 from turnery.storage.schema.accounts import users
 from turnery.storage.schema.tables import moves, seats, statistics, tables
@@ -54,6 +55,8 @@ class TableRow:
     started_at: float | None = None
     ended_at: float | None = None
     replay_removed: bool = False
+    teams: Teams | None = None
+    """Copied from the game at its start, so that chat and lists need no working game code."""
 
 
 _COLUMNS = [column for column in tables.c if column.name != "setup"]

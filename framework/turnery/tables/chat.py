@@ -1,4 +1,4 @@
-"""Chat at a table. Players and spectators each have a channel that the others cannot read."""
+"""Chat at a table. Players, spectators and perhaps each team have a channel of their own."""
 
 import unicodedata
 
@@ -23,12 +23,19 @@ class Chat:
         self._cache = cache
         self._bus = bus
 
-    def say(self, table_id: str, user: int, text: str, line_id: str | None = None) -> ChatLine:
-        """Add a line to the user's channel. The same `line_id` again gets the first line."""
+    def say(
+        self,
+        table_id: str,
+        user: int,
+        text: str,
+        line_id: str | None = None,
+        to: str | None = None,
+    ) -> ChatLine:
+        """Add a line to one of the user's channels. The same `line_id` gets the first line."""
         check_request_id(line_id)
         table = self._cache.get(table_id)
         check_access(table, user)
-        channel = table.channel(user)
+        channel = _channel(table, user, to)
         line, is_new = add_line(self._database, table.id, channel, user, _tidy(text), line_id)
         if is_new:
             self._bus.publish(table_topic(table.id, "chat"), line.to_json())
@@ -37,9 +44,21 @@ class Chat:
     def lines(
         self, table: Listing, user: int | None, after: int = 0, limit: int = 100
     ) -> list[ChatLine]:
-        """The last lines of the user's channel whose id is above `after`, oldest first."""
+        """The last lines of the user's channels whose id is above `after`, oldest first."""
         after = max(0, min(after, _LARGEST_ID))
-        return read_lines(self._database, table.id, table.channel(user), after, limit)
+        return read_lines(self._database, table.id, [*table.channels(user).values()], after, limit)
+
+
+def _channel(table: Listing, user: int, name: str | None) -> str:
+    """A line that cannot go where it was meant to go is refused, never said to others."""
+    channels = table.channels(user)
+    if name is None:
+        return next(iter(channels.values()))
+    if name not in ("players", "spectators", "team"):
+        raise Refusal("malformed", _("“channel” must be “players”, “team” or “spectators”."))
+    if name not in channels:
+        raise Refusal("forbidden", _("You have no such chat at this table."))
+    return channels[name]
 
 
 def _tidy(text: object) -> str:

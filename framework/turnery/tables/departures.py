@@ -49,7 +49,7 @@ class Departures:
 
     @with_locked_table
     def resign(self, cached: CachedTable, user: int) -> Table:
-        """Leave a running game. If only one player remains, they win at once."""
+        """Leave a running game. If only one player or team remains, they win at once."""
         return self._hand_over(cached, playing_seat(cached.table, user), resigning=True)
 
     @with_locked_table
@@ -131,7 +131,8 @@ class Departures:
         if table.broken:
             return self.abandon(cached, "fault", seats=seats)
         votes = [seat.wants_abandon for seat in table.people]
-        decided = _has_sole_survivor(table) and (resigning or any(votes))
+        conceded = resigning or any(votes) or bool(table.teams and table.people)
+        decided = conceded and _has_sole_survivor(table)
         if all(votes) and not decided:
             return self.abandon(cached, "agreed" if votes else "deserted", seats=seats)
         try:
@@ -150,9 +151,11 @@ def _with_seat(table: Table, changed: Seat) -> Table:
 
 
 def _has_sole_survivor(table: Table) -> bool:
-    """Leavers rank last, so the last one at a competitive table has won."""
-    staying = sum(not seat.left for seat in table.seats)
-    return staying == 1 < table.players and not (table.broken or table.is_coop)
+    """Leavers rank last, so the last player or team at a competitive table has won."""
+    staying = {seat.number for seat in table.seats if not seat.left}
+    if table.teams:
+        staying = set(map(table.teams.number_of, staying))
+    return len(staying) == 1 < table.players and not (table.broken or table.is_coop)
 
 
 def _ending_after(last: Step) -> Step:

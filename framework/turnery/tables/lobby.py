@@ -19,6 +19,14 @@ from turnery.tables.loader import read_table
 from turnery.tables.options import choose_options, options_at_start
 from turnery.tables.refusals import own_seat
 from turnery.tables.retry import with_locked_table
+from turnery.tables.seating import (
+    free_seats,
+    in_order,
+    rematch_seats,
+    seats_of,
+    shuffled,
+    swapped,
+)
 from turnery.tables.speeds import speed_of
 from turnery.tables.table import Table
 from turnery.tables.watchdog import watchdog
@@ -73,22 +81,36 @@ class Lobby:
         return table
 
     @with_locked_table
-    def join(self, cached: CachedTable, user: int) -> Table:
-        """Seat the user. For someone already seated at the open table, nothing changes."""
+    def join(self, cached: CachedTable, user: int, team: int | None = None) -> Table:
+        """Seat the user, in `team` if given. Someone already seated moves only to change teams."""
         table = cached.table
         _check_open(table)
-        if table.seat_of(user):
-            return table
-        free = _free_seats(table)
+        if own := table.seat_of(user):
+            if own in seats_of(table, team):
+                return table
+            return self._writer.amend(cached, seats=swapped(table, own, free_seats(table, team)[0]))
+        free = free_seats(table, team)
         self._playable(table.game, user)
-        due = self._rematch_seat(table, user)
-        return self._seat(cached, self._new_seat(due if due in free else free[0], user))
+        due = [number for number in self._rematch_seats(table, user) if number in free]
+        return self._seat(cached, self._new_seat((due or free)[0], user))
 
     @with_locked_table
-    def add_bot(self, cached: CachedTable, user: int) -> Table:
+    def add_bot(self, cached: CachedTable, user: int, team: int | None = None) -> Table:
         """The host seats one bot."""
         _check_host(cached.table, user)
-        return self._seat(cached, Seat(_free_seats(cached.table)[0], None))
+        return self._seat(cached, Seat(free_seats(cached.table, team)[0], None))
+
+    @with_locked_table
+    def swap(self, cached: CachedTable, user: int, one: int, other: int) -> Table:
+        """The host makes two seats change places, which is how a full table changes sides."""
+        _check_host(cached.table, user)
+        return self._writer.amend(cached, seats=swapped(cached.table, one, other))
+
+    @with_locked_table
+    def shuffle(self, cached: CachedTable, user: int) -> Table:
+        """The host draws the seats, and so the sides, at random."""
+        _check_host(cached.table, user)
+        return self._writer.amend(cached, seats=shuffled(cached.table))
 
     @with_locked_table
     def remove_bot(self, cached: CachedTable, user: int, seat: int) -> Table:
@@ -160,22 +182,22 @@ class Lobby:
         if old.rematch and self._cache.get(old.rematch).ended_at is None:
             return old.rematch
         module = self._playable(old.game, user)
-        seats = [Seat(_rotated(old, seat.number), None) for seat in old.seats if seat.is_bot]
-        seats.append(self._new_seat(_rotated(old, asker.number), user))
+        seats = [Seat(rematch_seats(old, s.number)[0], None) for s in old.seats if s.is_bot]
+        seats.append(self._new_seat(rematch_seats(old, asker.number)[0], user))
         options = choose_options(module, old.players, old.options)
-        new = _new_table(module, old.players, options, user, _in_order(seats))
+        new = _new_table(module, old.players, options, user, in_order(seats))
         new = new.but(private=old.private, spectators=old.spectators, rematch_of=old.id)
         self._writer.amend(cached, creating=new, rematch=new.id)
         return new.id
 
-    def _rematch_seat(self, table: Table, user: int) -> int:
-        """The seat that a rematch keeps for the user, or 0."""
+    def _rematch_seats(self, table: Table, user: int) -> list[int]:
+        """The seats that the user would get in a rematch, best first."""
         if table.rematch_of is None:
-            return 0
+            return []
         # Not through the cache: a rematch's lock must never wait for the old table's.
         old = read_table(self._database, self._catalog.games, table.rematch_of)
         seat = old.seat_of(user)
-        return _rotated(old, seat) if seat else 0
+        return rematch_seats(old, seat) if seat else []
 
     def _begin(self, cached: CachedTable, user: int) -> Table:
         module = self._playable(cached.table.game, user)
@@ -193,7 +215,7 @@ class Lobby:
             self._failures.record(table, "start", fault, args=setup.to_json())
             raise
         started = {"status": "playing", "started_at": time.time(), "options": options}
-        return match, step, started | {"setup": setup}
+        return match, step, started | {"setup": setup, "teams": match.teams}
 
     def _playable(self, game: object, user: int) -> GameModule:
         module = self._catalog.games.get(game) if isinstance(game, str) else None
@@ -215,7 +237,7 @@ class Lobby:
         return seat
 
     def _seat(self, cached: CachedTable, seat: Seat) -> Table:
-        return self._writer.amend(cached, seats=_in_order([*cached.table.seats, seat]))
+        return self._writer.amend(cached, seats=in_order([*cached.table.seats, seat]))
 
 
 def _new_table(
@@ -232,24 +254,6 @@ def _new_table(
         created_at=time.time(),
         turn=Clocks.before_start(players, speed_of(options)),
     )
-
-
-def _in_order(seats: list[Seat]) -> tuple[Seat, ...]:
-    return tuple(sorted(seats, key=lambda seat: seat.number))
-
-
-def _rotated(old: Table, seat: int) -> int:
-    """In a rematch everyone moves up one seat, and the first goes last."""
-    if old.module and old.module.info.disable_player_order_swap_on_rematch:
-        return seat
-    return seat - 1 or old.players
-
-
-def _free_seats(table: Table) -> list[int]:
-    free = sorted(set(range(1, table.players + 1)) - {seat.number for seat in table.seats})
-    if not free:
-        raise Refusal("full", _("Every seat at this table is taken."))
-    return free
 
 
 def _check_open(table: Table) -> None:

@@ -11,7 +11,7 @@ from turnery.storage.database import Database
 from turnery.storage.ratings import read_standings, write_change, write_standings
 from turnery.storage.totals import EVERYBODY, WINNERS, Sample, StatId, TotalStore
 from turnery.tables.outcome import Outcome
-from turnery.tables.rating import FIRST_RATING, is_rated, rate
+from turnery.tables.rating import FIRST_RATING, Entrant, is_rated, rate
 
 SCORE = Stat("score", 0, "Score")
 """The final score is totalled like one of the site's own statistics."""
@@ -41,7 +41,13 @@ def _update_standings(conn: sa.Connection, outcome: Outcome) -> None:
         for user, standing in before.items()
     ]
     if is_rated(outcome):
-        after = rate(after, [results[standing.user_id]["rank"] for standing in after])
+        left = {seat.user for seat in outcome.seats if seat.left}
+        entrants = []
+        for standing in after:
+            entry = results[standing.user_id]
+            side = entry.get("team") or entry["seat"]
+            entrants.append(Entrant(standing, side, entry["rank"], standing.user_id in left))
+        after = rate(entrants)
         for standing in after:
             change = _shown(standing.rating) - _shown(before[standing.user_id].rating)
             write_change(conn, standing, change, outcome.table_id, outcome.ended_at)

@@ -63,6 +63,8 @@ class Listing(TableRow):
     @property
     def end_message(self) -> Text | None:
         """Why the table ended, if not by the game's own rules."""
+        if self.teams and self.end_reason == "resigned":
+            return _("The game ended early, because only one team remained.")
         return _END_MESSAGES.get(self.end_reason or "")
 
     def seat_of(self, user: int | None) -> int | None:
@@ -81,9 +83,14 @@ class Listing(TableRow):
             return True
         return self.seat_of(user) is not None
 
-    def channel(self, user: int | None) -> str:
-        """The one chat channel that the user reads and writes."""
-        return "players" if self.seat_of(user) else "spectators"
+    def channels(self, user: int | None) -> dict[str, str]:
+        """The chat channels that the user reads and writes, by what they call each. Usual first."""
+        seat = self.seat_of(user)
+        if seat is None:
+            return {"spectators": "spectators"}
+        if self.teams and self.teams.has_chat:
+            return {"players": "players", "team": f"team-{self.teams.number_of(seat)}"}
+        return {"players": "players"}
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,4 +1,4 @@
-"""A table before its game: inviting, joining, seating bots and starting. Also the rematch."""
+"""A table before its game: inviting, joining, choosing sides and starting. Also the rematch."""
 
 from typing import Any
 
@@ -8,12 +8,15 @@ from flask.typing import ResponseReturnValue
 from turnery.config import ConfigError, Option, OptionValue, resolve_options
 from turnery.engine.text import _
 from turnery.modules import GameModule
-from turnery.site.accounts.identity import current_user, require_user
+from turnery.site.accounts.identity import current_language, current_user, require_user
 from turnery.site.accounts.pages import user_or_new_guest
 from turnery.site.services import services
-from turnery.site.web import limits
+from turnery.site.web import limits, payload
 from turnery.site.web.errors import tell
 from turnery.tables import Table
+from turnery.tables.sides import sides_of
+from turnery.views.i18n.translations import translator
+from turnery.views.render.teams import name_teams
 
 blueprint = Blueprint("room", __name__, url_prefix="/tables/<table_id>")
 
@@ -40,20 +43,27 @@ def join(table_id: str) -> ResponseReturnValue:
         current_user(), services().tables.cache.get(table_id).game
     )
     user_or_new_guest()
-    return _to(services().tables.lobby.join(table_id, _actor()))
+    return _to(services().tables.lobby.join(table_id, _actor(), _team()))
 
 
 @blueprint.post("/bots")
 def add_bot(table_id: str) -> ResponseReturnValue:
-    return _to(services().tables.lobby.add_bot(table_id, _actor()))
+    return _to(services().tables.lobby.add_bot(table_id, _actor(), _team()))
 
 
 @blueprint.post("/bots/remove")
 def remove_bot(table_id: str) -> ResponseReturnValue:
-    seat = request.form.get("seat", type=int)
-    if seat is None:
-        abort(400)
-    return _to(services().tables.lobby.remove_bot(table_id, _actor(), seat))
+    return _to(services().tables.lobby.remove_bot(table_id, _actor(), _seat("seat")))
+
+
+@blueprint.post("/swap")
+def swap(table_id: str) -> ResponseReturnValue:
+    return _to(services().tables.lobby.swap(table_id, _actor(), _seat("seat"), _seat("with")))
+
+
+@blueprint.post("/shuffle")
+def shuffle(table_id: str) -> ResponseReturnValue:
+    return _to(services().tables.lobby.shuffle(table_id, _actor()))
 
 
 @blueprint.post("/start")
@@ -81,6 +91,18 @@ def _actor() -> int:
     return user.id
 
 
+def _seat(field: str) -> int:
+    seat = request.form.get(field, type=int)
+    if seat is None:
+        abort(400)
+    return seat
+
+
+def _team() -> int | None:
+    text = request.form.get("team")
+    return payload.whole_number(text, "team") if text else None
+
+
 def _to(table: Table) -> ResponseReturnValue:
     return redirect(f"/tables/{table.id}", 303)
 
@@ -91,7 +113,13 @@ def _room(table: Table) -> dict[str, Any]:
     module = services().catalog.games.get(table.game)
     if seat is None:
         module = services().game_access.require_visible(user, table.game)
+    sides, reader = (
+        sides_of(table),
+        translator(current_language(), module.folder if module else None),
+    )
     return {
+        "teams": name_teams(sides.teams, reader, {each.number: each.name for each in table.seats}),
+        "teams_drawn": sides.are_drawn,
         "table": table,
         "module": module,
         "status": services().game_access.status(table.game) if module else "removed",

@@ -2,9 +2,10 @@
 
 from flask import Blueprint, abort, render_template, request
 
-from turnery.site.accounts.identity import current_user
+from turnery.site.accounts.identity import current_language, current_user
 from turnery.site.profiles.averages import comparisons
 from turnery.site.profiles.charts import rating_chart
+from turnery.site.profiles.teams import own_team
 from turnery.site.services import services
 from turnery.storage.accounts import User
 from turnery.storage.history import read_history
@@ -54,6 +55,11 @@ def profile(user_id: int) -> str:
         sketches={each.game: rating_chart(store.course(each, SKETCH_POINTS)) for each in standings},
         history=history,
         tables=tables,
+        teams={
+            table.id: own_team(table, player.id, modules.get(table.game), current_language())
+            for table in tables
+            if table.teams
+        },
         people=site.accounts.store.users(seated),
         changes=store.changes_at(player.id, [table.id for table in tables]),
     )

@@ -173,6 +173,8 @@ class TableBroadcast:
                 table.version > before.version or table.status == before.status == "open"
             )
             self._enter(kind, visitors, before.version if has_position else None)
+        if table.teams and table.teams.has_chat and not before.teams:
+            self.resend_chat()  # a team's first line may have got here before the start did
 
     def _groups(self, first: int | None) -> list[tuple[_Group, list[Visitor]]]:
         """The viewers by kind: those of one seat first, and spectators last."""
@@ -242,7 +244,7 @@ class TableBroadcast:
         readers = [
             visitor
             for visitor in self._caught_up()
-            if table.channel(visitor.caller.user_id) == line["channel"]
+            if line["channel"] in table.channels(visitor.caller.user_id).values()
         ]
         if readers:
             _send(Event("chat", table_json.chat(table, [line], "en")), readers)

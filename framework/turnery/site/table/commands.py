@@ -77,11 +77,22 @@ def _standing(services: Services, table_id: str, user: User, body: Body) -> Body
 
 
 def _join(services: Services, table_id: str, user: User, body: Body) -> Body:
-    return _outcome(services.tables.lobby.join(table_id, user.id), user)
+    team = optional(body, "team", int)
+    return _outcome(services.tables.lobby.join(table_id, user.id, team), user)
 
 
 def _add_bot(services: Services, table_id: str, user: User, body: Body) -> Body:
-    return _outcome(services.tables.lobby.add_bot(table_id, user.id), user)
+    team = optional(body, "team", int)
+    return _outcome(services.tables.lobby.add_bot(table_id, user.id, team), user)
+
+
+def _swap(services: Services, table_id: str, user: User, body: Body) -> Body:
+    seat, other = required(body, "seat", int), required(body, "with", int)
+    return _outcome(services.tables.lobby.swap(table_id, user.id, seat, other), user)
+
+
+def _shuffle(services: Services, table_id: str, user: User, body: Body) -> Body:
+    return _outcome(services.tables.lobby.shuffle(table_id, user.id), user)
 
 
 def _start(services: Services, table_id: str, user: User, body: Body) -> Body:
@@ -113,7 +124,8 @@ def _rematch(services: Services, table_id: str, user: User, body: Body) -> Body:
 def _chat(services: Services, table_id: str, user: User, body: Body) -> Body:
     services.limits.check(limits.CHAT, user.id)
     text, line_id = required(body, "text", str), optional(body, "id", str)
-    return {"id": services.tables.chat.say(table_id, user.id, text, line_id).id}
+    channel = optional(body, "channel", str)
+    return {"id": services.tables.chat.say(table_id, user.id, text, line_id, channel).id}
 
 
 def _outcome(table: Table, user: User) -> Body:
@@ -132,6 +144,8 @@ COMMANDS: dict[str, Callable[[Services, str, User, Body], Body]] = {
     "standing": _standing,
     "join": _join,
     "bots": _add_bot,
+    "swap": _swap,
+    "shuffle": _shuffle,
     "start": _start,
     "leave": _leave,
     "resign": _resign,

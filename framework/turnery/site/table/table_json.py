@@ -9,15 +9,17 @@ from turnery.engine.match import Match, Step
 from turnery.engine.notify import visible
 from turnery.engine.text import Text, _, format_message, to_message
 from turnery.site.web.payload import Body
-from turnery.tables import Table, TableService, watchdog
+from turnery.tables import Listing, Table, TableService, watchdog
 from turnery.tables.background import attempt
+from turnery.tables.sides import sides_of
 from turnery.views.i18n.translations import translator
+from turnery.views.render.teams import name_teams
 
 LOG_VERSIONS = 100
 """How many versions back a table's JSON log reaches."""
 
 
-def seat_names(table: Table, language: str) -> dict[int, str]:
+def seat_names(table: Listing, language: str) -> dict[int, str]:
     """What to call each taken seat."""
     return {
         seat.number: seat.name
@@ -57,6 +59,19 @@ def summary(service: TableService, table: Table, seat: int | None, language: str
         "end_message": _say(table.end_message, language) if table.end_message else None,
         "rematch": table.rematch,
         "broken": table.broken,
+        **_teams(table, names, language),
+    }
+
+
+def _teams(table: Table, names: Mapping[int, str], language: str) -> Body:
+    """Nothing, for a game without teams."""
+    sides = sides_of(table)
+    if sides.teams is None:
+        return {"teams": None, "teams_drawn": True} if sides.are_drawn else {}
+    reader = translator(language, table.module.folder if table.module else None)
+    return {
+        "teams": [team._asdict() for team in name_teams(sides.teams, reader, names)],
+        "team_chat": sides.teams.has_chat,
     }
 
 
@@ -137,7 +152,7 @@ def chat(table: Table, lines: Iterable[Mapping[str, Any]], language: str) -> Bod
         "lines": [
             {
                 "id": line["id"],
-                "channel": line["channel"],
+                "channel": line["channel"].partition("-")[0],  # a reader has only one team
                 "seat": table.seat_of(line["user"]),
                 "name": line["name"] or _say(_("Former player"), language),
                 "text": line["text"],
@@ -151,7 +166,7 @@ def chat(table: Table, lines: Iterable[Mapping[str, Any]], language: str) -> Bod
 def recent_chat(
     service: TableService, table: Table, user: int | None, language: str, after: int = 0
 ) -> Body:
-    """The latest lines of the one channel that this user may read."""
+    """The latest lines of the channels that this user may read."""
     return chat(
         table, (line.to_json() for line in service.chat.lines(table, user, after)), language
     )

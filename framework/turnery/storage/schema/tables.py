@@ -4,6 +4,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from turnery.engine.teams import Teams
 from turnery.storage.schema import JsonText, metadata
 from turnery.storage.schema.accounts import users
 
@@ -27,6 +28,17 @@ class TurnText(JsonText):
             return stored
         others = stored[-1] if len(stored) > len(_TURN_KEYS) else {}
         return dict(zip(_TURN_KEYS, stored, strict=False)) | others
+
+
+class TeamsText(JsonText):
+    cache_ok = True
+
+    def process_bind_param(self, value: Teams | None, dialect: sa.Dialect) -> str | None:
+        return super().process_bind_param(value and value.to_json(), dialect)
+
+    def process_result_value(self, value: str | None, dialect: sa.Dialect) -> Teams | None:
+        stored = super().process_result_value(value, dialect)
+        return Teams.from_json(stored) if stored else None
 
 
 # One row. `uptime` counts the seconds during which some worker was serving: the clocks' time.
@@ -61,6 +73,7 @@ tables = sa.Table(
     sa.Column("started_at", sa.Double),
     sa.Column("ended_at", sa.Double),
     sa.Column("replay_removed", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("teams", TeamsText),
     sa.Index(None, "status", "created_at"),
     sa.Index(None, "replay_removed", "ended_at"),
 )

@@ -15,6 +15,7 @@ from turnery.paths import TEMPLATES
 from turnery.views.assets.files import game_assets
 from turnery.views.i18n.translations import install, translator
 from turnery.views.render.screen import Screen
+from turnery.views.render.teams import name_teams
 
 STYLESHEETS = ("css/table.css", "css/table-pieces.css")
 """What the markup needs from static/, after css/site.css."""
@@ -54,6 +55,7 @@ def render_table(
     """
     viewer, scene = screen.viewer, screen.scene(match, log)
     script = game_assets(viewer.module).script
+    teams = name_teams(match.teams, viewer.translator, viewer.names)
     return render_fragment(
         "table_dom.html",
         viewer.language,
@@ -62,6 +64,7 @@ def render_table(
         script=asset_url(script) if script else None,
         assets=screen.assets,
         active=match.active,
+        teams=sorted(teams, key=lambda team: viewer.seat not in team.seats),
         progression=json.loads(scene.facts[0])[1],
         parts=[Markup(part) for part in scene.parts],
         lines=[Markup(line) for line in scene.lines],

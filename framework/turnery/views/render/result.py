@@ -10,8 +10,10 @@ from turnery.config import Stat, common_stats
 from turnery.engine.match import Match
 from turnery.engine.text import _
 from turnery.views.i18n.translations import Translator
+from turnery.views.render.messages import as_text
 from turnery.views.render.page import render_fragment
 from turnery.views.render.screen import Screen
+from turnery.views.render.teams import name_teams
 
 Values = Mapping[int, Mapping[int, Any]]
 """Statistics by seat (0 for the table), then by id."""
@@ -33,9 +35,13 @@ def render_result(
     viewer = screen.viewer
     info, reader = viewer.module.info, viewer.translator
     ranking = sorted(result, key=lambda entry: (entry["rank"], entry["seat"]))
+    together = len(ranking) == 1 or info.is_coop or _has_coop_option(screen, match)
+    teams = _ranked_teams(screen, match, ranking)
+    if teams:
+        ranking = [entry for team in teams for entry in team["members"]]
     seats = [entry["seat"] for entry in ranking]
-    together = len(seats) == 1 or info.is_coop or _has_coop_option(screen, match)
-    scores = [entry["score"] for entry in ranking]
+    rivals = teams or ranking
+    scores = [entry["score"] for entry in rivals]
     tied = {score for score in scores if scores.count(score) > 1}
 
     table_rows, player_rows = [], []
@@ -50,14 +56,15 @@ def render_result(
         viewer.language,
         viewer=viewer,
         ranking=ranking,
-        winners=[entry["seat"] for entry in ranking if entry["won"]],
+        teams=teams,
+        winners=[entry for entry in rivals if entry["won"]],
         together=together,
         ranked=not together and not info.losers_not_ranked,
         left=match.left,
         scores=[Markup(score) for score in screen.scene(match, []).parts[2::2]],
         tie_breakers={
-            entry["seat"]: " · ".join(map(str, info.split_tie_breaker(entry["score_aux"])))
-            for entry in ranking
+            index: " · ".join(map(str, info.split_tie_breaker(entry["score_aux"])))
+            for index, entry in enumerate(rivals)
             if entry["score"] in tied and info.tie_breaker_description and not together
         },
         tie_breaker_text=_in_words(info.tie_breaker_description, reader),
@@ -65,6 +72,31 @@ def render_result(
         player_rows=player_rows,
         note=note,
     )
+
+
+def _ranked_teams(
+    screen: Screen, match: Match, ranking: Sequence[Mapping[str, Any]]
+) -> list[Mapping[str, Any]]:
+    """Each team as one entry, best first. Its rank is that of those who stayed."""
+    viewer, teams = screen.viewer, list[Mapping[str, Any]]()
+    for team in name_teams(match.teams, viewer.translator, viewer.names):
+        members = [entry for entry in ranking if entry["seat"] in team.seats]
+        teams.append(
+            {
+                "name": team.name,
+                "is_numbered": team.name
+                == as_text(_("Team {n}", n=team.number), viewer.translator),
+                "is_own": viewer.seat in team.seats,
+                "members": members,
+                "rank": members[0]["rank"],
+                "won": members[0]["won"],
+                "score": sum(entry["score"] for entry in members),
+                "score_aux": sum(entry["score_aux"] for entry in members),
+            }
+        )
+    teams.sort(key=lambda team: team["rank"])
+    # Leavers rank below everyone, which would leave a gap above a team of them.
+    return [{**team, "rank": min(team["rank"], place)} for place, team in enumerate(teams, 1)]
 
 
 def _has_coop_option(screen: Screen, match: Match) -> bool:

@@ -1,7 +1,8 @@
 """What one viewer's browser is sent: the whole page once, then only what changes.
 
-The page is a list of texts: two of facts, as JSON, then the status, the board, and each player's
-score and panel. An update patches each of them. static/js/table/updates.js reads the updates.
+The page is a list of texts: two of facts, as JSON, then the status, the board, each player's
+score and panel, and each team's score. An update patches each of them.
+static/js/table/updates.js reads the updates.
 """
 
 from __future__ import annotations
@@ -36,7 +37,7 @@ class Scene:
 
     facts: list[str]
     parts: list[str]
-    """The status, the board, and then a score and a panel for each seat."""
+    """The status, the board, a score and a panel for each seat, and a score for each team."""
     lines: list[str]
     """The log's new lines."""
     for_script: dict[str, Any]
@@ -147,7 +148,8 @@ class Screen:
         notice = escape(as_text(_BROKEN, self.viewer.translator))
         board = f'<p class="t-broken">{notice}</p>'
         facts = _facts(match, self.viewer.seat, {"players": [], "progression": 0})
-        return Scene(facts, ["", board, *["", ""] * match.setup.players], [], {})
+        teams = len(match.teams.seats) if match.teams else 0
+        return Scene(facts, ["", board, *[""] * (2 * match.setup.players + teams)], [], {})
 
     def _scene(self, board: Board, match: Match, log: list[Notification], is_first: bool) -> Scene:
         viewer, write = self.viewer, self._writer.html
@@ -159,6 +161,9 @@ class Screen:
         parts = [status, board.html]
         for score, panel in zip(board.scores, board.panels, strict=True):
             parts += score, panel
+        if teams := match.teams:
+            players = board.view["players"]
+            parts += [escape(sum(players[s - 1]["score"] for s in team)) for team in teams.seats]
         for_script: dict[str, Any] = {"view": board.view} if self._has_script else {}
         if self._has_script and is_first:
             for_script |= {"templates": board.script_templates(), "prefs": viewer.prefs}

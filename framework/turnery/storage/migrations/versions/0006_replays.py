@@ -1,4 +1,4 @@
-"""What removing replays, logins and guests needs. From here on, rows of `moves` are chained."""
+"""Teams, and what removing replays, logins and guests needs. Rows of `moves` are now chained."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -11,6 +11,7 @@ def upgrade() -> None:
     op.add_column(
         "tables", sa.Column("replay_removed", sa.Boolean, nullable=False, server_default=sa.false())
     )
+    op.add_column("tables", sa.Column("teams", sa.Text))
     op.create_index("ix_tables_replay_removed_ended_at", "tables", ["replay_removed", "ended_at"])
     op.create_index("ix_logins_expires_at", "logins", ["expires_at"])
     op.create_index("ix_tables_host", "tables", ["host"])

@@ -1,0 +1,38 @@
+"""A team game in a player's history."""
+
+from dataclasses import dataclass
+
+from turnery.modules import GameModule
+from turnery.site.table.table_json import seat_names
+from turnery.storage.tables import Seat
+from turnery.tables import Listing
+from turnery.views.i18n.translations import translator
+from turnery.views.render.teams import name_teams
+
+
+@dataclass(frozen=True)
+class OwnTeam:
+    name: str
+    partners: list[Seat]
+    opponents: list[Seat]
+    score: int
+    teams: int
+    winning_teams: int
+
+
+def own_team(table: Listing, user: int, module: GameModule | None, language: str) -> OwnTeam | None:
+    """The user's team at an ended table, if it had teams."""
+    reader, own = translator(language, module.folder if module else None), table.seat_of(user)
+    teams = name_teams(table.teams, reader, seat_names(table, language))
+    team = next((each for each in teams if own in each.seats), None)
+    if team is None:
+        return None
+    result = table.result or []
+    return OwnTeam(
+        name=team.name,
+        partners=[seat for seat in table.seats if seat.number in team.seats and seat.user != user],
+        opponents=[seat for seat in table.seats if seat.number not in team.seats],
+        score=sum(entry["score"] for entry in result if entry["seat"] in team.seats),
+        teams=len(teams),
+        winning_teams=len({entry.get("team") for entry in result if entry["won"]}),
+    )

@@ -10,8 +10,10 @@ from turnery import (
     Game,
     GameState,
     Player,
+    PlayerState,
     Private,
     Public,
+    ReactionState,
     action,
     move,
     reveal,
@@ -35,7 +37,7 @@ class Town(Game[Builder]):
 
 class Act(ActivePlayerState[Town]):
     def possible_moves(self, player):
-        for name in ("play", "draw", "end", "plan", "scheme", "open_scheme"):
+        for name in ("play", "draw", "end", "plan", "scheme", "open_scheme", "ask", "spy", "miss"):
             yield move(getattr(self, f"act_{name}"))
 
     @action(undo=True)
@@ -59,6 +61,15 @@ class Act(ActivePlayerState[Town]):
         player.hand.put(player.deck.draw())
         return reveal([Choose(card=""), Act])
 
+    def act_ask(self, player):
+        return Answer(player=self.game.player_after(player), pile="hand")
+
+    def act_spy(self, player):
+        return Answer(player=self.game.player_after(player), pile="deck")
+
+    def act_miss(self, player):
+        return [AskNobody, Act]
+
     @action(ends_turn=True)
     def act_end(self, player):
         self.game.active_next_player()
@@ -73,6 +84,21 @@ class Choose(ActivePlayerState[Town]):
 
     def act_ok(self, player):
         return Done
+
+
+class Answer(PlayerState[Town]):
+    pile: Public[str]
+
+    def possible_moves(self, player):
+        yield move(self.act_name, card=getattr(player, self.pile)[0])
+
+    def act_name(self, player, card: str):
+        return Act
+
+
+class AskNobody(ReactionState[Town]):
+    def active_players(self):
+        return []
 
 
 class Tell(GameState[Town]):
@@ -148,3 +174,14 @@ def test_a_secret_that_waits_on_the_stack_makes_the_step_that_reaches_it_final()
     assert "was made from what seat 1 cannot see" in table.veto
     assert Session(restart_turn=True).do("plan", "ok") == (True, False)
     assert Session(restart_turn=True).do("open_scheme", "ok") == (False, False)
+
+
+def test_offering_another_player_their_own_cards_shows_nothing_unseen():
+    assert Session(restart_turn=True).do("ask") == (True, True)
+    table = Session(restart_turn=True)
+    assert table.do("spy") == (False, False)
+    assert "the cards of seat 2's deck" in table.veto
+
+
+def test_a_reaction_that_asks_nobody_makes_nothing_final():
+    assert Session(restart_turn=True).do("miss") == (True, True)

@@ -29,8 +29,11 @@ class Acting:
         if undoable:
             turn.undo = (self._seat, turn.version - 1)
         flow.known_to = self._known_to
+        if reads and rules.undo.own_cards:
+            flow.reading_for = reads.on_behalf_of
         with reads or nullcontext():
             flow.play(position.game.players[self._seat - 1], action.method, values)
+        flow.reading_for = nullcontext
         if not undoable:
             return None
         reason = self._plain_veto()

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from turnery.engine.errors import RulesError, StuckError
@@ -43,6 +44,8 @@ class Flow:
         self.own_stacks: dict[int, Stack] = defaultdict(Stack)
         self.known_to: Callable[[], int] = known_to_nobody
         """Who could tell what the running step has done so far."""
+        self.reading_for: Callable[[int], AbstractContextManager[object]] = nullcontext
+        """Surrounds the listing of a seat's moves, whose outcome only that seat is told."""
         self.used: list[Entry] = []
         """The states whose secrets the running step has used: their fields, or their coming."""
         self.asked_reactions = False
@@ -203,10 +206,10 @@ class Flow:
 
     def _activate(self, state: MultipleActiveState[Any]) -> Any:
         turn = self._turn
-        self.asked_reactions |= isinstance(state, ReactionState)
         for player in list(state.active_players()):
             if player.eliminated:
                 continue
+            self.asked_reactions |= isinstance(state, ReactionState)
             if isinstance(state, ReactionState) and self.standing_answer(player.seat) != "ask":
                 action, values = self.automatic_reaction(player)
                 first = action(state, player, **values)
@@ -277,8 +280,10 @@ class Flow:
         for seat, prompt in turn.prompts.items():
             if seat not in was_active:
                 turn.extra_time.setdefault(seat, None)
-            moves = self.offered(seat) if prompt == turn.version else self._possible(seat)
-            if not any(map(Move.is_legal, moves)):
+            with self.reading_for(seat):
+                moves = self.offered(seat) if prompt == turn.version else self._possible(seat)
+                can_move = any(map(Move.is_legal, moves))
+            if not can_move:
                 raise StuckError(
                     f"seat {seat} cannot move in {type(self.state_of(seat)).__name__}: yield a "
                     "move such as passing, or skip the player before the state waits"

@@ -6,6 +6,7 @@ objects are given classes that report it.
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache, partial
 from typing import Any
@@ -132,9 +133,16 @@ class ReadWatch:
     def first_secret(self) -> str | None:
         return next((self._secrets[read] for read in self._noted if read in self._secrets), None)
 
-    def _forget_what_is_seen_by(self, viewers: list[int | None]) -> None:
-        unseen = [r for r in self._noted if not self._seen_by.get(r, set()).issuperset(viewers)]
-        self._noted[:] = unseen
+    def _forget_what_is_seen_by(self, viewers: list[int | None], since: int = 0) -> None:
+        reads = self._noted[since:]
+        self._noted[since:] = [r for r in reads if not self._seen_by.get(r, set()) >= {*viewers}]
+
+    @contextmanager
+    def on_behalf_of(self, seat: int) -> Iterator[None]:
+        """Within it, reading what `seat` can see tells nobody anything."""
+        since = len(self._noted)
+        yield
+        self._forget_what_is_seen_by([seat], since)
 
     def during_action(self) -> str | None:
         secret = self.first_secret()

@@ -35,7 +35,8 @@ NEXT_PRESS = """(root, { action, args }) => {
       const needed = items.slice(0, index + 1).filter((other) => same(other, value)).length;
       return picked.filter(isIt).length < needed ? offering(isIt) : null;
     })).find(Boolean);
-  return offering(fits) ?? finish ?? item()
+  const turn = root.querySelector(".t-preview-piece") && buttons[0];
+  return offering(fits) ?? finish ?? item() ?? turn
     ?? root.querySelector(`.t-buttons form[data-action="${action}"] :is(input, select)`);
 }"""
 
@@ -44,7 +45,7 @@ NEXT_KEY = """(target) => {
   const focused = document.activeElement;
   if (focused === target) return null;
   const later = focused.compareDocumentPosition(target) & Node.DOCUMENT_POSITION_FOLLOWING;
-  const group = target.closest(".t-grid, .t-hand");
+  const group = target.closest(".t-grid, .t-hand, .t-hex-grid, .t-map");
   const byArrow = group?.contains(focused) && focused.matches(".is-marked");
   if (byArrow) return later ? "ArrowRight" : "ArrowLeft";
   return later ? "Tab" : "Shift+Tab";
@@ -52,6 +53,7 @@ NEXT_KEY = """(target) => {
 
 # A point of the element that nothing covers, as in a hand of overlapping cards.
 FREE_POINT = """(target) => {
+  if (target.closest(".t-map-cells")) target.focus({ preventScroll: true }); // pans to it
   target.scrollIntoView({ block: "center", behavior: "instant" });
   const box = target.getBoundingClientRect();
   for (const down of [0.5, 0.2, 0.8]) for (const across of [0.5, 0.2, 0.08, 0.8]) {

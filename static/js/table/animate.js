@@ -1,51 +1,69 @@
 // Works out slides, flips and fades from where the keyed pieces are before and after a change.
 
+import { centreOf, inOwnPixels, magnification } from "./geometry.js";
+
 const SLIDE = { duration: 380, easing: "cubic-bezier(0.3, 0, 0.2, 1)" };
 const FLIP = { duration: 380, easing: "ease-in-out" };
 const FADE = { duration: 220, easing: "ease-out" };
 const ABOVE_THE_BOARD = 900;
 
-/** Makes the change at once, and resolves when the pieces have arrived. */
-export async function animate(root, change) {
+/** Makes the change at once, and resolves when the pieces have arrived. Still ones are not looked at. */
+export async function animate(root, change, isStill = () => false) {
   if (document.hidden || matchMedia("(prefers-reduced-motion: reduce)").matches) return change();
-  const before = survey(root);
+  const still = new Set(pieces(root).filter(isStill));
+  const before = survey(root, still);
+  const tried = [...root.querySelectorAll(".t-preview-piece")].map((each) => boxOf(each));
   for (const piece of before) piece.copy = piece.element.cloneNode(true);
   change();
-  const after = survey(root);
+  const after = survey(root, still);
   const gone = pair(before, after);
+  // A piece that the player has tried out is already where it goes.
+  const isThere = ({ box }) => tried.some(({ x, y }) => Math.hypot(x - box.x, y - box.y) < 4);
   const motions = [
-    ...after.flatMap((piece) => (piece.was ? move(piece) : enter(root, piece))),
+    ...after.filter((piece) => !isThere(piece)).flatMap((piece) => (piece.was ? move(piece) : enter(root, piece))),
     ...gone.flatMap((piece) => leave(root, piece)),
   ];
   // A tab that gets hidden stops reporting its animations, so time is the limit.
   if (motions.length) await new Promise((resolve) => setTimeout(resolve, SLIDE.duration));
 }
 
-function survey(root) {
-  return [...root.querySelectorAll("[data-game-area] [data-key]")]
+function pieces(root) {
+  return [...root.querySelectorAll("[data-game-area] [data-key]")];
+}
+
+function survey(root, still) {
+  const known = new Map();
+  const origin = originOf(root);
+  return pieces(root)
+    .filter((element) => !still.has(element))
     .filter((element) => element.getClientRects().length && !element.closest(".t-ghost, .t-log"))
     .map((element) => ({
       element,
       ...element.dataset,
-      box: boxOf(element),
+      box: boxOf(element, origin),
+      width: (element.offsetWidth ?? element.getBBox().width) * magnification(element, known),
       parent: element.parentElement,
       size: { width: `${element.offsetWidth}px`, height: `${element.offsetHeight}px` },
     }));
 }
 
 /** The centre is measured from the board's corner, so a shift of the whole board is no move. */
-function boxOf(element) {
-  const { x, y, width, height } = element.getBoundingClientRect();
-  const origin = element.closest(".t-table").querySelector(".t-frame").getBoundingClientRect();
-  return { x: x + width / 2 - origin.x, y: y + height / 2 - origin.y, width };
+function boxOf(element, origin = originOf(element.closest(".t-table"))) {
+  const { x, y } = centreOf(element);
+  return { x: x - origin.x, y: y - origin.y };
+}
+
+function originOf(root) {
+  return root.querySelector(".t-frame").getBoundingClientRect();
 }
 
 /** Tells each piece what it was, and gives the old ones that are left over. */
 function pair(before, after) {
   const free = new Set(before);
+  const byKey = Map.groupBy(before, (old) => old.key);
   for (const isSame of [(old, piece) => old.element === piece.element, () => true]) {
     for (const piece of after) {
-      piece.was ??= [...free].find((old) => old.key === piece.key && isSame(old, piece));
+      piece.was ??= byKey.get(piece.key)?.find((old) => free.has(old) && isSame(old, piece));
       free.delete(piece.was);
     }
   }
@@ -59,8 +77,8 @@ function findPlace(root, name) {
 
 /** The translation that shows an element, which lies at `from`, at `to`. */
 function offset(element, from, to) {
-  const zoom = element.currentCSSZoom ?? 1;
-  return `${(to.x - from.x) / zoom}px ${(to.y - from.y) / zoom}px`;
+  const { x, y } = inOwnPixels(element, to.x - from.x, to.y - from.y);
+  return `${x}px ${y}px`;
 }
 
 function slide({ element, box }, start, scale = 1) {
@@ -72,7 +90,7 @@ function slide({ element, box }, start, scale = 1) {
 function move(piece) {
   const { was, box } = piece;
   if (Math.hypot(was.box.x - box.x, was.box.y - box.y) > 2) {
-    const motion = slide(piece, was.box, was.box.width / box.width || 1);
+    const motion = slide(piece, was.box, was.width / piece.width || 1);
     if (was.face === piece.face) return [motion];
     return [motion, piece.element.animate({ scale: ["0 1", "1 1"] }, FLIP)];
   }

@@ -1,6 +1,9 @@
 // Dragging a source onto a target: the same as clicking one and then the other.
 
-const SLACK = 8;
+import { inOwnPixels } from "./geometry.js";
+
+/** In pixels. A shorter movement is a tap. */
+export const SLACK = 8;
 
 export function enableDragging(root, choose) {
   root.addEventListener("pointerdown", (event) => {
@@ -34,9 +37,9 @@ function follow(source, start, choose) {
     dragging = true;
     // Selecting may add a button to the status bar, which pushes the board down.
     const shift = top() - topAtStart;
-    const zoom = carried.currentCSSZoom ?? 1;
+    const moved = inOwnPixels(carried, x, y - shift);
     carried.classList.add("is-dragged");
-    carried.style.translate = `${x / zoom}px ${(y - shift) / zoom}px`;
+    carried.style.translate = `${moved.x}px ${moved.y}px`;
   });
   listen("pointercancel", end);
   listen("pointerup", ({ clientX, clientY }) => {
@@ -51,7 +54,7 @@ function follow(source, start, choose) {
 }
 
 /** The browser follows a drag with a click, which would take the selection back. */
-function swallowClick() {
+export function swallowClick() {
   const swallow = (event) => event.stopPropagation();
   addEventListener("click", swallow, { capture: true, once: true });
   setTimeout(() => removeEventListener("click", swallow, { capture: true }));

@@ -19,6 +19,7 @@ export class Input {
   #buttons;
   #fields;
   #keyboard;
+  #preview = null;
   #marks = new Map();
   #actions = [];
   #prompt = null;
@@ -43,12 +44,29 @@ export class Input {
     });
   }
 
+  /** `make` gives the Preview, from what it needs of this. */
+  addPreview(make) {
+    this.#preview = make({
+      isEnabled: () => this.#enabled,
+      changed: () => {
+        this.#choice.replay([]);
+        this.#show();
+      },
+      confirm: (action, args) => {
+        const move = action.complete(args);
+        if (move) this.#send(move);
+        else this.#click({ marks: [{ action: action.name, args }], source: Symbol() });
+      },
+    });
+  }
+
   /** Reads the marks of a freshly patched page. A selection lasts as long as the prompt does. */
   update(actions, prompt) {
     const unmarked = new Set(this.#marks.keys());
     this.#marks = findMarks(this.#root);
     for (const target of this.#marks.keys()) unmarked.delete(target);
     unmarked.forEach(release);
+    this.#preview?.update(actions, prompt, this.#marks);
     if (prompt !== this.#prompt) this.#choice.clicks = [];
     this.#prompt = prompt;
     this.#actions = actions;
@@ -74,6 +92,7 @@ export class Input {
   }
 
   clear() {
+    this.#preview?.clear();
     this.#choice.replay([]);
     this.#show();
   }
@@ -92,7 +111,10 @@ export class Input {
   /** Acts on a marked element. */
   choose(target) {
     if (!this.#enabled || !this.#marks.has(target)) return;
-    this.#click({ marks: this.#marks.get(target), source: target });
+    const marks = this.#marks.get(target);
+    const isNext = this.#choice.clicks.length > 0 && this.#choice.preview(marks).live;
+    if (!isNext && this.#preview?.choose(target, !marks.length)) return;
+    this.#click({ marks, source: target });
   }
 
   #click(click, isButton = false) {
@@ -136,11 +158,14 @@ export class Input {
   #showMarked(target, marks) {
     const { next, anew, live, restarts } = this.#choice.preview(marks);
     const click = this.#clickOn(target);
+    const previewed = this.#preview?.stateOf(target);
+    const isSelected = Boolean(click || previewed?.selected);
+    const isLive = Boolean(live || previewed?.live) && !isSelected;
     const needsMore = ({ action, args, open }) => !open && !action.complete(args);
     target.classList.add("is-marked");
-    target.classList.toggle("is-selected", Boolean(click));
-    target.classList.toggle("is-live", live && !click);
-    target.classList.toggle("is-not-allowed", next.length > 0 && !live && !restarts && !click);
+    target.classList.toggle("is-selected", isSelected);
+    target.classList.toggle("is-live", isLive);
+    target.classList.toggle("is-not-allowed", next.length > 0 && !isLive && !restarts && !isSelected);
     target.classList.toggle(
       "is-draggable",
       click
@@ -150,10 +175,10 @@ export class Input {
           : restarts && anew.some(needsMore),
     );
     if (!target.matches("button")) setAttribute(target, "role", "button");
-    setAttribute(target, "aria-pressed", click && "true");
-    setAttribute(target, "aria-describedby", live && !click && "t-live-note");
+    setAttribute(target, "aria-pressed", isSelected && "true");
+    setAttribute(target, "aria-describedby", isLive && "t-live-note");
     setAttribute(target, "data-order", click && this.#orderOf(click));
-    return live || restarts || Boolean(click);
+    return isLive || restarts || isSelected;
   }
 
   /** An item's position in a Pick whose order matters. */
@@ -166,7 +191,11 @@ export class Input {
   }
 
   #controls() {
-    const unhandled = this.#actions.filter(({ name }) => !this.#script.handles.includes(name));
+    // What a preview leaves open is asked for once it is confirmed.
+    const preview = this.#choice.clicks.length ? null : this.#preview;
+    const unhandled = this.#actions.filter(
+      (action) => !this.#script.handles.includes(action.name) && !preview?.handles(action),
+    );
     const controls = controlsFor(this.#choice, unhandled).map((control) => ({
       ...control,
       pressed: Boolean(control.item && this.#clickOn(control.item)),
@@ -176,10 +205,11 @@ export class Input {
         else this.#send(control.move);
       },
     }));
+    controls.unshift(...(preview?.controls() ?? []));
     for (const { label, onClick, primary, disabled } of this.#script.buttons) {
       controls.push({ label, onClick, disabled, secondary: !primary });
     }
-    if (this.#choice.clicks.length) {
+    if (this.#choice.clicks.length || preview?.isBegun) {
       controls.push({ label: this.#words.cancel, secondary: true, onClick: () => this.cancel() });
     }
     return controls;

@@ -1,6 +1,8 @@
-// Tab stops and arrow keys for marked elements. A grid or a hand is one stop.
+// Tab stops and arrow keys for marked elements. A grid, a map or a hand is one stop.
 
-const GROUP = ".t-grid, .t-hand";
+import { centreOf } from "./geometry.js";
+
+const GROUP = ".t-grid, .t-hand, .t-hex-grid, .t-map";
 
 export class Keyboard {
   #marked = [];
@@ -42,22 +44,41 @@ export class Keyboard {
   #move(from, key) {
     const group = from.closest(GROUP);
     if (!group) return false;
-    const members = this.#marked.filter((target) => target.closest(GROUP) === group);
-    const index = members.indexOf(from);
-    const column = group.matches(".t-grid")
-      ? members.filter((target) => columnOf(group, target) === columnOf(group, from))
-      : members;
-    const destinations = {
-      ArrowLeft: members[index - 1],
-      ArrowRight: members[index + 1],
-      ArrowUp: column[column.indexOf(from) - 1],
-      ArrowDown: column[column.indexOf(from) + 1],
-      Home: members[0],
-      End: members.at(-1),
-    };
+    let members = this.#marked.filter((target) => target.closest(GROUP) === group);
+    // A map is large, so there the keys skip what cannot be chosen.
+    const worthwhile = members.filter((target) => target === from || this.#reachable.has(target));
+    if (group.matches(".t-map") && this.#reachable.size) members = worthwhile;
+    const destinations = { ...neighbours(group, members, from), Home: members[0], End: members.at(-1) };
     destinations[key]?.focus();
     return key in destinations;
   }
+}
+
+/** One pair of arrows goes through all members in order, and the other crosses the lines. */
+function neighbours(group, members, from) {
+  const beside = (line) => [-1, 1].map((way) => line[line.indexOf(from) + way]);
+  const { shape } = group.dataset;
+  let [across, down] = [beside(members), beside(members)];
+  if (shape === "flat-hex") across = [-1, 1].map((way) => nearest(members, from, "x", "y", way));
+  else if (shape) down = [-1, 1].map((way) => nearest(members, from, "y", "x", way));
+  else if (group.matches(".t-grid")) {
+    down = beside(members.filter((target) => columnOf(group, target) === columnOf(group, from)));
+  }
+  return { ArrowLeft: across[0], ArrowRight: across[1], ArrowUp: down[0], ArrowDown: down[1] };
+}
+
+/** Of two hexagons that are as near, each way takes its own side, so the other way leads back. */
+function nearest(members, from, axis, side, way) {
+  const start = centreOf(from);
+  const slack = from.getBoundingClientRect().height / 4;
+  let [best, least] = [undefined, Infinity];
+  for (const member of members) {
+    const centre = centreOf(member);
+    const [ahead, aside] = [axis, side].map((name) => (centre[name] - start[name]) * way);
+    const cost = ahead + Math.abs(aside - slack / 4);
+    if (ahead > slack && cost < least) [best, least] = [member, cost];
+  }
+  return best;
 }
 
 function columnOf(grid, target) {
@@ -75,7 +96,9 @@ export function keepingFocus(change) {
   const index = marked().indexOf(focused);
   change();
   if (!area || document.activeElement === focused) return;
-  const neighbours = marked();
-  const heir = focused.isConnected ? focused : (neighbours[index] ?? neighbours.at(-1));
+  const others = marked();
+  // On a map, a far cell would take the view away from the move just made.
+  const window = group?.isConnected && group.matches(".t-map") ? group.firstElementChild : null;
+  const heir = focused.isConnected ? focused : (window ?? others[index] ?? others.at(-1));
   (heir ?? area.closest("[tabindex]"))?.focus({ preventScroll: true });
 }

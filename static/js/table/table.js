@@ -13,6 +13,7 @@ import { parse, readJson, requestId, sleep } from "./dom.js";
 import { Hooks } from "./hooks.js";
 import { Input } from "./input.js";
 import { keepingFocus } from "./keyboard.js";
+import { Parts } from "./parts.js";
 import { TableDom } from "./table_dom.js";
 import { Updates } from "./updates.js";
 import { ask, Widgets } from "./widgets.js";
@@ -32,6 +33,7 @@ export class Table {
   #dom;
   #widgets;
   #input;
+  #parts;
   #hooks;
   #loaded;
   #updates = new Updates();
@@ -49,6 +51,7 @@ export class Table {
     this.#dom = new TableDom(root);
     this.#widgets = new Widgets(root);
     this.#input = new Input(root, this.#words, (move) => this.#act(move), (why) => this.tell(why));
+    this.#parts = new Parts(root, this.#input);
     this.#hooks = new Hooks(root, {
       performAction: (action, args = {}) => this.#act({ action, args }),
       setButtons: (buttons) => this.#input.script({ buttons }),
@@ -120,11 +123,13 @@ export class Table {
     const hurry = isFirst || document.hidden || this.#queue.length > LONGEST_QUEUE;
     const statusBefore = this.#dom.status;
     if (!isFirst) await this.#hooks.notify(scene.events);
+    const page = await this.#parts.prepare(scene.page);
 
     let facts, news;
     const change = () =>
       keepingFocus(() => {
-        facts = this.#dom.draw(scene.page);
+        facts = this.#dom.draw(page);
+        this.#parts.update();
         news = this.#dom.write(scene.lines, scene.replacesLog);
         this.#root.classList.toggle("is-my-turn", scene.actions.length > 0);
         this.#hooks.update(scene);
@@ -132,7 +137,8 @@ export class Table {
         this.#dom.giveRoles();
         this.#widgets.update();
       });
-    const arrival = hurry ? change() : animate(this.#root, change);
+    const isStill = (piece) => this.#parts.isStill(piece);
+    const arrival = hurry ? change() : animate(this.#root, change, isStill);
     const { status } = this.#dom;
     if (status !== statusBefore && !news.includes(status)) news.push(status);
     if (!isFirst) this.#dom.announce(news);

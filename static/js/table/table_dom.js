@@ -85,7 +85,7 @@ export class TableDom {
   }
 }
 
-function spoken(source) {
+export function spoken(source) {
   const copy = source.cloneNode(true);
   for (const picture of copy.querySelectorAll("[aria-label]"))
     picture.replaceWith(picture.ariaLabel);

@@ -180,13 +180,13 @@ def _is_cell(hint: Any) -> bool:
     return isinstance(hint, type) and issubclass(hint, Cell)
 
 
-def _cell(kind: type[Cell]) -> Codec:
+def _cell(kind: Any) -> Codec:
     def encode(value: Any, _saving: Saving) -> str:
         if type(value) is not kind or not type(value[0]) is type(value[1]) is int:
             raise Mismatch(f"a {kind.__name__} of whole numbers", value)
         return f"{value[0]},{value[1]}"
 
-    def decode(data: Any, _loading: Loading) -> Cell:
+    def decode(data: Any, _loading: Loading) -> Any:
         with suppress(ValueError):
             if type(data) is kind or (type(data) is str and len(data) < 40):
                 return kind.parse(str(data))

@@ -24,6 +24,8 @@ from turnery.views.render.calls import PlainEnvironment, ReusingEnvironment
 from turnery.views.render.compiler import VIEW_FILE
 from turnery.views.render.drawn import joined
 from turnery.views.render.helpers import Helpers
+from turnery.views.render.parts.maps import MapHelpers
+from turnery.views.render.parts.preview import PreviewHelpers
 
 if TYPE_CHECKING:
     from turnery.modules import GameModule
@@ -84,7 +86,9 @@ class GameTemplate:
         # The same view must always give the same page.
         del environment.globals["lipsum"], environment.filters["random"]
         environment.policies["json.dumps_kwargs"] = {"default": plain}
-        helpers = Helpers(reader, game_assets(module).sprites).by_name()
+        helpers: dict[str, Any] = {}
+        for kind in (Helpers, MapHelpers, PreviewHelpers):
+            helpers |= kind(reader, game_assets(module).sprites).by_name()
         helpers |= {name: environment.globals[name] for name in ("_", "ngettext")}
         environment.globals.update(helpers)
         environment.trust(helpers.values())

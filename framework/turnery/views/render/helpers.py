@@ -18,8 +18,8 @@ from turnery.views.render.regions import call_macro, draw_each
 Body = Callable[..., str]
 
 
-class Helpers:
-    """The helpers of one game in one language. docs/templates.md describes them.
+class HelperSet:
+    """Some helpers of one game in one language.
 
     What each gives is reused, so it must depend on nothing but its arguments.
     """
@@ -29,10 +29,7 @@ class Helpers:
         self._sprites = frozenset(sprites)
 
     def by_name(self) -> dict[str, Any]:
-        drawing = [self.grid, self.hand, self.pile, self.player_panel, self.dialog, self.counter]
-        others = [self.sprite, self.tooltip, self.ask_before, mark, piece, place]
-        helpers: list[Any] = [*drawing, *others]
-        return {helper.__name__: helper for helper in helpers}
+        raise NotImplementedError
 
     def _text(self, text: Any) -> Markup:
         return escape(as_text(text, self._translator))
@@ -44,6 +41,16 @@ class Helpers:
             raise TypeError(f"{kind.removeprefix('t-')}() has no argument {next(iter(more))!r}")
         classes = f'class="{kind} {escape(extra)}"' if extra else f'class="{kind}"'
         return f'{classes} role="group" aria-label="{self._text(label)}"' if label else classes
+
+
+class Helpers(HelperSet):
+    """Those that docs/templates.md describes."""
+
+    def by_name(self) -> dict[str, Any]:
+        drawing = [self.grid, self.hand, self.pile, self.player_panel, self.dialog, self.counter]
+        others = [self.sprite, self.tooltip, self.ask_before, mark, piece, place]
+        helpers: list[Any] = [*drawing, *others]
+        return {helper.__name__: helper for helper in helpers}
 
     def grid(
         self,

@@ -17,7 +17,7 @@ from turnery.views.i18n.translations import install, translator
 from turnery.views.render.screen import Screen
 from turnery.views.render.teams import name_teams
 
-STYLESHEETS = ("css/table.css", "css/table-pieces.css")
+STYLESHEETS = ("css/table.css", "css/table-pieces.css", "css/table-parts.css")
 """What the markup needs from static/, after css/site.css."""
 
 _SAFARI = re.compile(r"^(?!.*(?:Chrome|Chromium|Android)).*\bSafari/")

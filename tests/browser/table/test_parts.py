@@ -40,7 +40,8 @@ class Seat(TablePage):
     def sees(self, name):
         cell, window = self.cell(name).bounding_box(), self.window.bounding_box()
         return all(
-            window[start] <= cell[start] and cell[start] + cell[size] <= window[start] + window[size]
+            window[start] <= cell[start]
+            and cell[start] + cell[size] <= window[start] + window[size]
             for start, size in (("x", "width"), ("y", "height"))
         )
 

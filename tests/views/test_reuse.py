@@ -120,6 +120,30 @@ def test_values_that_are_equal_or_print_alike_are_told_apart(tmp_path, drawing):
     assert sample.html() == sample.html(reuse=False)
 
 
+@pytest.mark.parametrize("given", ["x", "[x]", "{'k': x}"])
+def test_sets_in_another_order_and_kinds_of_bytes_are_told_apart(tmp_path, given):
+    sample = Sample(
+        tmp_path,
+        view_html="{% macro m(x) %}{{ x }}{% endmacro %}"
+        f"{{% for x in material.values %}}{{{{ m({given}) }}}}{{{{ x }}}}{{% endfor %}}",
+    )
+    values = [set([0, 8]), set([8, 0]), b"a", bytearray(b"a")]  # noqa: C405 - the order counts
+    sample.module.material = {"values": values}
+    assert len(set(map(repr, values))) == 4
+    assert sample.html() == sample.html(reuse=False)
+
+
+def test_a_template_that_changes_its_view_changes_no_other(tmp_path):
+    source = "{{ view.players[0].stall.append(view.seat) or '' if view.pile.count < 2 }}"
+    module = Sample(tmp_path, view_html=source + "{{ view.players[0].stall[-2:] }}").module
+    match, _ = Match.start(module.rules, module.new_setup(2, seed=1))
+    screens = [Screen(module, seat, "en", {}, {1: "A", 2: "B"}, strict=True) for seat in (1, 2)]
+    browsers = [Browser(screen, match) for screen in screens]
+    step = match.act(1, "draw", {})
+    pages = [browser.follow(match, step)[0][0][3] for browser in browsers]
+    assert pages == ["[None, 1]", "[None, 2]"]
+
+
 @pytest.mark.parametrize(
     "change",
     [

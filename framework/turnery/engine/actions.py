@@ -127,10 +127,16 @@ class Action:
         return data
 
     def _encoded(self, name: str, value: Any) -> Any:
-        if isinstance(value, Choice):
-            return value.describe(lambda item: self._encoded(name, item))
+        codec, saving = self.params[name], Saving()
+        scalars = codec.scalars
+
+        def encode(item: Any) -> Any:
+            if type(item) in scalars:
+                return item
+            return item.describe(encode) if isinstance(item, Choice) else codec.encode(item, saving)
+
         try:
-            return self.params[name].encode(value, Saving())
+            return encode(value)
         except Mismatch as error:
             raise RulesError(f"a move for {self.method.__qualname__}, {name}: {error}") from None
 

@@ -8,8 +8,9 @@ arguments, texts and notifications alike. A notification is filtered once for al
 import dataclasses
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from enum import Enum
+from functools import lru_cache
 from types import NoneType
 from typing import Any
 
@@ -31,12 +32,17 @@ class Sight:
     def __init__(self, seat: int | None, reveals: bool = True) -> None:
         self._seat = seat
         self._reveals = reveals
+        self.told_more: set[int] = set()
+        """The seats that get more than a spectator, of what has been converted so far."""
 
     def of(self, value: Any, open_decks: bool = True) -> Any:
-        if type(value) in PLAIN:
+        kind = type(value)
+        if kind in PLAIN:
             return value
-        if isinstance(value, list | tuple):
-            if isinstance(value, Deck):
+        if kind is dict:
+            return self._dict(value, open_decks)
+        if kind is list or isinstance(value, (list, tuple)):
+            if kind is not list and isinstance(value, Deck):
                 return self._deck(value, open_decks)
             if PLAIN.issuperset(map(type, value)):
                 return str(value) if isinstance(value, Cell) else list(value)
@@ -47,7 +53,7 @@ class Sight:
             return self._dict(value, open_decks)
         if isinstance(value, Player):
             return self._player(value)
-        if isinstance(value, set | frozenset):
+        if isinstance(value, (set, frozenset)):
             return self._set(value, open_decks)
         if isinstance(value, Enum):
             return self._enum(value)
@@ -61,7 +67,7 @@ class Sight:
             return self._revealed(value)
         if isinstance(value, Allowed):
             return self.of(value.value)
-        if dataclasses.is_dataclass(value) and not isinstance(value, type):
+        if hasattr(kind, "__dataclass_fields__"):
             return self._record(value, open_decks)
         raise RulesError(
             f"a {type(value).__name__} cannot be shown: use the types that fields can have"
@@ -71,22 +77,29 @@ class Sight:
         return {"count": len(deck), "cards": self.of(deck[:]) if is_open else None}
 
     def _piece(self, piece: Piece[Any], open_decks: bool) -> Any:
-        known = piece.face_up or self._seat in piece.known_to
-        face = self.of(piece.face, open_decks) if known else None
+        known = piece.face_up
+        if not known and piece.known_to:
+            self.told_more.update(piece.known_to)
+            known = self._seat in piece.known_to
+        face = piece.face if known else None
+        if type(face) not in PLAIN:
+            face = self.of(face, open_decks)
         return {"id": piece.id, "face": face, "face_up": piece.face_up}
 
     def _dict(self, value: dict[Any, Any], open_decks: bool) -> Any:
-        return {
-            key if type(key) in PLAIN else self._key(key): (
+        shown = {}
+        for key, item in value.items():
+            shown[key if type(key) in PLAIN else self._key(key)] = (
                 item if type(item) in PLAIN else self.of(item, open_decks)
             )
-            for key, item in value.items()
-        }
+        return shown
 
     def _key(self, key: Any) -> Any:
         if isinstance(key, Cell):
             return self.of(key)
-        shown = Sight(self._seat, self._reveals).of(key, open_decks=False)
+        sight = Sight(self._seat, self._reveals)
+        shown = sight.of(key, open_decks=False)
+        self.told_more |= sight.told_more
         return json.dumps(shown) if isinstance(shown, list | dict) else shown
 
     def _set(self, value: set[Any] | frozenset[Any], open_decks: bool) -> Any:
@@ -106,10 +119,13 @@ class Sight:
     def _text(self, text: Text) -> Any:
         if not text.args:
             return text
-        message = resolve(export_message(text, worded=True), self._seat, self._reveals)
+        exported = export_message(text, worded=True)
+        message = resolve(exported, self._seat, self._reveals)
+        self.told_more.update(_seats_named(exported))
         return text_from(message, format_message(message))
 
     def _restricted(self, marked: Restricted, open_decks: bool) -> Any:
+        self.told_more.update(marked.seats)
         if self._seat in marked.seats:
             return self.of(marked.value)
         return self.of(marked.otherwise, open_decks=False)
@@ -118,11 +134,26 @@ class Sight:
         return self.of(marked.value) if self._reveals else None
 
     def _record(self, value: Any, open_decks: bool) -> Any:
-        fields = dataclasses.fields(value)
-        shown = {f.name: self.of(getattr(value, f.name), open_decks) for f in fields}
+        shown = {}
+        for name in _field_names(type(value)):  # type: ignore[arg-type]
+            part = getattr(value, name)
+            shown[name] = part if type(part) in PLAIN else self.of(part, open_decks)
         if needs_its_name(type(value)):
             shown[TYPE_KEY] = type(value).__name__
         return shown
+
+
+@lru_cache(maxsize=1024)
+def _field_names(kind: Any) -> tuple[str, ...]:
+    return tuple(field.name for field in dataclasses.fields(kind))
+
+
+def _seats_named(exported: Any) -> Iterator[int]:
+    if type(exported) is dict:
+        yield from exported["to"] if "$private" in exported else ()
+        exported = list(exported.values())
+    for part in exported if type(exported) is list else ():
+        yield from _seats_named(part)
 
 
 def _is_flat(items: tuple[Any, ...]) -> bool:
@@ -169,7 +200,10 @@ class _Exporter(Sight):
 
     def _dict(self, value: dict[Any, Any], open_decks: bool) -> Any:
         def show(sight: _Exporter) -> Any:
-            shown = {sight._key(key): sight.of(item, open_decks) for key, item in value.items()}
+            shown = {}
+            for key, item in value.items():
+                name = key if type(key) is str else sight._key(key)
+                shown[name] = item if type(item) in PLAIN else sight.of(item, open_decks)
             # A player's own words must never pass for one of our marks.
             return {"$data": [*map(list, shown.items())]} if _has_mark(shown) else shown
 
@@ -233,7 +267,7 @@ class _Exporter(Sight):
 
 
 def _has_mark(shown: dict[str, Any]) -> bool:
-    return any(key.startswith("$") for key in shown)
+    return "$" in "".join(shown) and any(key.startswith("$") for key in shown)
 
 
 def _has_own_words(value: Any) -> bool:
@@ -243,17 +277,22 @@ def _has_own_words(value: Any) -> bool:
 
 def export(value: Any) -> Any:
     """`value` as JSON that still says who may see which part."""
-    if type(value) is dict and all(
-        type(item) in PLAIN and type(key) is str and key.isidentifier()
-        for key, item in value.items()
-    ):
-        return dict(value)
+    if type(value) is dict:
+        for key, item in value.items():
+            if not (type(item) in PLAIN and type(key) is str and key.isidentifier()):
+                break
+        else:
+            return dict(value)
     return _Exporter().of(value, open_decks=False)
 
 
 def export_message(text: str, worded: bool = False) -> Message:
     """The same for a message. If `worded`, a record or enum that has a `__str__` gives that."""
-    return _Exporter(worded)._text(text) if isinstance(text, Text) else {"$text": text}
+    if not isinstance(text, Text):
+        return {"$text": text}
+    if not text.args and text.stored is None and text.plural is None:
+        return {"$text": text.msgid}
+    return _Exporter(worded)._text(text)
 
 
 def resolve(data: Any, seat: int | None, reveals: bool = True) -> Any:
@@ -268,10 +307,11 @@ def resolve(data: Any, seat: int | None, reveals: bool = True) -> Any:
         return resolve(data["$reveal"], seat) if reveals else None
     if "$data" in data:
         return {key: resolve(item, seat, reveals) for key, item in data["$data"]}
-    return {
-        key: item if type(item) in PLAIN else resolve(item, seat, reveals)
-        for key, item in data.items()
-    }
+    shown = data.copy()
+    for key, item in data.items():
+        if type(item) not in PLAIN:
+            shown[key] = resolve(item, seat, reveals)
+    return shown
 
 
 def as_in_a_view(data: Any) -> Any:

@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from turnery.engine.match import Match
 from turnery.engine.text import _
+from turnery.engine.view import SharedViews
 from turnery.views.i18n.translations import translator
+from turnery.views.render.calls import ChangesView
 from turnery.views.render.constants import ChangesMaterial
 from turnery.views.render.drawn import stripped
 from turnery.views.render.environment import GameTemplate, ViewError, game_template
@@ -68,26 +70,39 @@ class Viewer:
         self.prefs = {each.id: prefs.get(each.id, each.default) for each in module.preferences}
         self.names = {number: as_text(name, self.translator) for number, name in names.items()}
         self._player_name = PlayerNames(self.names)
+        self._identities = {
+            seat: {"name": name, "color": self.color(seat)} for seat, name in self.names.items()
+        }
         self._reuse = reuse
         self._last_page: Drawings = {}
 
     def color(self, seat: int) -> str:
         return f"#{self.module.info.colors[seat - 1]}"
 
-    def view(self, match: Match) -> dict[str, Any]:
-        view = match.view(self.seat)
+    def view(self, match: Match, shared: SharedViews | None = None) -> dict[str, Any]:
+        view = shared.of(self.seat) if shared else match.view(self.seat)
         for player in view["players"]:
-            player["name"] = self.names[player["seat"]]
-            player["color"] = self.color(player["seat"])
+            player |= self._identities[player["seat"]]
         return view
 
-    def draw(self, match: Match, use: Callable[[Board], _T]) -> _T:
+    def draw(
+        self, match: Match, use: Callable[[Board], _T], shared: SharedViews | None = None
+    ) -> _T:
         """What `use` makes of the board, whose macros it may call.
 
         Raises whatever the template does: `ViewError.of` says where.
         """
         template = game_template(self.module, self.language, self._reuse)
+        environment = template.environment
         self._last_page = memory.start_page(self._last_page)
+        if shared and self._reuse and not environment.may_change_views:
+            environment.is_view_shared = True
+            try:
+                return use(self._board(template, match, shared))
+            except ChangesView:
+                pass
+            finally:
+                environment.is_view_shared = False
         try:
             return use(self._board(template, match))
         except ChangesMaterial:
@@ -97,8 +112,10 @@ class Viewer:
         except ChangesMaterial as error:
             raise TypeError("a template may not change this part of the material") from error
 
-    def _board(self, template: GameTemplate, match: Match) -> Board:
-        view = self.view(match)
+    def _board(
+        self, template: GameTemplate, match: Match, shared: SharedViews | None = None
+    ) -> Board:
+        view = self.view(match, shared)
         players, first = view["players"], (self.seat or 1) - 1
         html, defined = template.render(
             {
@@ -112,11 +129,13 @@ class Viewer:
             }
         )
         score, panel = defined.get("score"), defined.get("panel")
-        scores = [
-            stripped(call_macro(score, each)) if callable(score) else str(each["score"])
-            for each in players
-        ]
-        panels = [stripped(call_macro(panel, each)) if callable(panel) else "" for each in players]
+        scores, panels = [], []
+        for each in players:
+            scores.append(
+                stripped(call_macro(score, each)) if callable(score) else str(each["score"])
+            )
+        for each in players:
+            panels.append(stripped(call_macro(panel, each)) if callable(panel) else "")
         return Board(html, scores, panels, view, defined)
 
 

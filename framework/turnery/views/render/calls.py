@@ -7,7 +7,6 @@ or a property. One that is not known to be harmless is an *effect*: no drawing a
 from collections import deque
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
-from marshal import dumps
 from types import BuiltinMethodType, MappingProxyType, MethodType
 from typing import Any
 
@@ -21,8 +20,9 @@ from turnery.engine.text import Text
 from turnery.views.render.compiler import RegionCompiler
 from turnery.views.render.constants import CACHED_FUNCTION, SCALARS, ChangesMaterial, Material
 from turnery.views.render.drawn import Drawn
+from turnery.views.render.filters import QUICKER_FILTERS
 from turnery.views.render.helpers import PlayerNames
-from turnery.views.render.keys import FORMAT, Keys, new_prefix
+from turnery.views.render.keys import NoKey, new_prefix
 from turnery.views.render.memory import memory
 from turnery.views.render.regions import RegionMacro, Reuse, Section
 
@@ -30,10 +30,13 @@ _IMMUTABLE = frozenset({str, Markup, Drawn, Text, int, float, bool, tuple, range
 _READING = frozenset({"get", "items", "keys", "values", "copy", "index", "count"})
 _MAKERS = frozenset(map(id, (range, dict, Namespace, Cycler, Joiner)))
 _METHODS = (BuiltinMethodType, MethodType)
-_SIMPLE_TESTS = frozenset({"in", "eq", "equalto", "==", "ne", "!=", "none", "defined"})
 _LONGEST_REMEMBERED = 100
 
 _escape_remembered = lru_cache(maxsize=4096)(escape)
+
+
+class ChangesView(BaseException):
+    """The template may be about to change a view whose parts other viewers share."""
 
 
 def _is_harmless(function: Any) -> bool:
@@ -65,11 +68,14 @@ class GuardedContext(Context):
         is_container = isinstance(owner, dict | list | set | deque)
         touched = (owner if is_container else None, *args, *kwargs.values())
         if type(getattr(function, "__func__", function)) is CACHED_FUNCTION:
+            if not SCALARS.issuperset(map(type, touched)):
+                environment.expect_effect()
             # The game itself says that this gives the same for the same arguments.
             result = super().call(function, *args, **kwargs)
             if type(result) not in SCALARS and type(result) is not Text:
                 environment.note_effect()
             return result
+        environment.expect_effect()
         if not environment.material.changeable.keys().isdisjoint(map(id, touched)):
             raise ChangesMaterial
         environment.note_effect(is_game_code=not is_container and type(owner) is not Cycler)
@@ -91,10 +97,17 @@ class PlainEnvironment(Environment):
         self.helpers: dict[int, bytes] = {}
         """By the `id` of each helper, what its keys start with."""
         self.had_effect = False
+        self.may_change_views = False
+        self.is_view_shared = False
 
     def trust(self, helpers: Iterable[Callable[..., str]]) -> None:
         """Name the globals that give the same text for the same arguments, and do nothing else."""
         self.helpers = {id(helper): new_prefix() for helper in helpers}
+
+    def expect_effect(self) -> None:
+        self.may_change_views = True
+        if self.is_view_shared:
+            raise ChangesView
 
     def note_effect(self, is_game_code: bool = False) -> None:
         self.had_effect = True
@@ -102,8 +115,11 @@ class PlainEnvironment(Environment):
     def getattr(self, obj: Any, attribute: str) -> Any:
         if type(obj) is dict and attribute in obj:
             return obj[attribute]
+        kind = _computed_by(type(obj), attribute)  # type: ignore[arg-type]
+        if kind is property:
+            self.expect_effect()
         value = super().getattr(obj, attribute)
-        if kind := _computed_by(type(obj), attribute):  # type: ignore[arg-type]
+        if kind:
             is_kept = kind is cached_property and id(obj) in self.material.constant
             if not (is_kept and self.material.include(value)):
                 self.note_effect(is_game_code=True)
@@ -132,7 +148,8 @@ class ReusingContext(GuardedContext):
     def call(self, function: Any, /, *args: Any, **kwargs: Any) -> Any:
         environment = self.environment
         prefix = environment.helpers.get(id(function))
-        if not environment.reuse.is_on or (prefix is None and type(function) is not RegionMacro):
+        reuse = environment.reuse
+        if not reuse.is_on or (prefix is None and type(function) is not RegionMacro):
             return super().call(function, *args, **kwargs)
         if kwargs:
             kwargs.pop("_loop_vars", None)
@@ -142,14 +159,23 @@ class ReusingContext(GuardedContext):
         if "caller" in kwargs:
             if type(kwargs["caller"]) is not RegionMacro:
                 return super().call(function, *args, **kwargs)
-            return environment.reuse.call_helper(prefix, function, args, kwargs)
+            return kwargs.pop("caller").draw_in(function, prefix, args, kwargs)
         try:
-            key = prefix + dumps((args, kwargs), FORMAT)
-        except ValueError:
-            return environment.reuse.call_helper(prefix, function, args, kwargs)
+            key = prefix + reuse.keys.of([args, kwargs] if kwargs else args)
+        except NoKey:
+            return function(*args, **kwargs)
         if (html := memory.young.get(key)) is None and (html := memory.find(key)) is None:
-            memory.keep(key, html := function(*args, **kwargs))
+            effects, html = reuse.effects, function(*args, **kwargs)
+            if effects == reuse.effects:
+                memory.keep(key, html)
         return html
+
+    def call_with_literals(self, site: int, function: Any, /, *args: Any, **kwargs: Any) -> Any:
+        """A helper gives the same every time here, so the template looks for it before asking."""
+        result = self.call(function, *args, **kwargs)
+        if id(function) in self.environment.helpers:
+            self.environment.literal_calls[site, id(function)] = result
+        return result
 
 
 class _ReusingTemplate(Template):
@@ -175,31 +201,25 @@ class ReusingEnvironment(PlainEnvironment):
 
     def __init__(self, material: Any, **settings: Any) -> None:
         super().__init__(material, **settings)
-        self.reuse = Reuse(self._new_keys())
+        self.reuse = Reuse()
+        self.literal_calls: dict[tuple[int, int], str] = {}
+        self.filters.update(QUICKER_FILTERS)
+        self._list_constants()
 
-    def _new_keys(self) -> Keys:
-        return Keys([*self.material.constant, *self.helpers, *_MAKERS])
+    def _list_constants(self) -> None:
+        self.reuse.keys.set_constants([*self.material.constant, *self.helpers, *_MAKERS])
 
     def trust(self, helpers: Iterable[Callable[..., str]]) -> None:
         super().trust(helpers)
         self.reuse.fixed_globals = self.globals.keys() - {"material"}
-        self.reuse.keys = self._new_keys()
+        self._list_constants()
 
     def note_effect(self, is_game_code: bool = False) -> None:
         self.had_effect = True
         self.reuse.effects += 1
         self.reuse.changes += 1
         if is_game_code and self.material.note_game_code():
-            self.reuse.keys = self._new_keys()
-
-    def call_test(
-        self, name: str, value: Any, args: Any = None, kwargs: Any = None, *more: Any, **named: Any
-    ) -> Any:
-        """`select` and its like call this for every item, and Jinja's own way is slow."""
-        if name in _SIMPLE_TESTS and not kwargs:
-            test: Any = self.tests[name]
-            return test(value, *(args or ()))
-        return super().call_test(name, value, args, kwargs, *more, **named)
+            self._list_constants()
 
     def show(self, value: Any) -> str:
         """The value as HTML."""
@@ -208,6 +228,8 @@ class ReusingEnvironment(PlainEnvironment):
             return str(value)
         if kind is str and len(value) < _LONGEST_REMEMBERED:
             return _escape_remembered(value)
+        if kind is Undefined:
+            return ""
         return escape(self.finalize(value) if self.finalize else value)
 
 

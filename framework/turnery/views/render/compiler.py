@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import count
 from typing import Any
 
 from jinja2 import nodes
 from jinja2.compiler import CodeGenerator, Frame, MacroRef
 
+from turnery.views.render.constants import SCALARS
 from turnery.views.render.reads import (
-    Fields,
     Reader,
     Reads,
     is_self_contained,
@@ -18,13 +19,15 @@ from turnery.views.render.reads import (
     sets_variables,
     targets_of,
 )
-from turnery.views.render.regions import FieldsRead, Region, Reuse
+from turnery.views.render.regions import Region, Reuse
 
 VIEW_FILE = "view.html"
 _SHADOWS = "-"
 """Stands for the globals among a region's variables. No variable can have this name."""
 _FEWEST_CALLS = 2
 _ASSIGNMENTS = (nodes.Assign, nodes.AssignBlock, nodes.Macro, nodes.Import, nodes.FromImport)
+
+_sites = count()
 
 
 class RegionCompiler(CodeGenerator):
@@ -54,7 +57,7 @@ class RegionCompiler(CodeGenerator):
             super().blockvisit(nodes, frame)
             return
         loop, given = self._loops.pop(id(nodes))
-        self.writeline(f"if {loop}.lacks(*{self._values(given, frame)}):")
+        self.writeline(f"if {loop}.lacks({self._values(given, frame)}):")
         self.indent()
         self.buffer(frame)
         super().blockvisit(nodes, frame)
@@ -83,7 +86,7 @@ class RegionCompiler(CodeGenerator):
 
     def _section(self, node: nodes.Node, frame: Frame) -> None:
         outer = self._without_globals(self._reader.reads_of([node]))
-        with self._unless_found(node, frame, self._region(outer, ()), outer, {}):
+        with self._unless_found(node, frame, self._region(outer), outer, {}):
             super().visit(node, frame)
 
     @contextmanager
@@ -92,16 +95,16 @@ class RegionCompiler(CodeGenerator):
     ) -> Iterator[str]:
         """The code written meanwhile runs only for new inputs. Gives the name of the `Section`."""
         section, buffer = self.temporary_identifier(), frame.buffer
-        values = f"{self._values(outer, frame)}, {self._values(source, frame)}"
-        self.writeline(f"{section} = environment.section({region}, {values})", node)
-        self.writeline(f"if {section}.html is None:")
+        values = self._values([*outer, *source], frame)
+        self.writeline(f"{section} = {region}.find({values})", node)
+        self.writeline(f"if type({section}) is environment.section:")
         self.indent()
         frame.buffer = f"{section}.parts"
         yield section
         frame.buffer = buffer
-        self.writeline(f"{section}.finish()")
+        self.writeline(f"{section} = {section}.finish()")
         self.outdent()
-        self.simple_write(f"{section}.html", frame)
+        self.simple_write(section, frame)
 
     def visit_For(self, node: nodes.For, frame: Frame) -> None:
         if node.recursive or frame.require_output_check or not is_self_contained(node):
@@ -111,7 +114,7 @@ class RegionCompiler(CodeGenerator):
         given = {name: outer.pop(name) for name in sorted(targets) if name in outer}
         source = self._reader.source_of(node)
         outer, source = self._without_globals(outer), self._without_globals(source)
-        region = self._region(outer, _fields(given), source=_fields(source))
+        region = self._region(outer, given, source)
         with self._unless_found(node, frame, region, outer, source) as section:
             self._loops[id(node.body)] = section, given
             super().visit_For(node, frame)
@@ -141,18 +144,18 @@ class RegionCompiler(CodeGenerator):
         outer = self._without_globals(outer)
         is_top_level = around.toplevel and isinstance(node, nodes.Macro)
         self._read_by_macros.update(outer if is_top_level else ())
-        region = self._region(outer, _fields(given), is_top_level=is_top_level)
+        region = self._region(outer, given, is_top_level=is_top_level)
         specials = macro_ref.accesses_kwargs, macro_ref.accesses_varargs, macro_ref.accesses_caller
         self.write(
             f"environment.macro({region}, lambda: {self._values(outer, around)}, environment,"
             f" macro, {getattr(node, 'name', None)!r}, {tuple(arg.name for arg in node.args)},"
-            f" *{specials}, context.eval_ctx.autoescape)"
+            f" {', '.join(map(str, specials))}, context.eval_ctx.autoescape)"
         )
 
-    def _region(self, outer: Reads, given: FieldsRead, **more: Any) -> str:
+    def _region(self, *reads: Reads, is_top_level: bool = False) -> str:
         """Code that gives a new region."""
         reuse = self._reuse
-        reuse.regions.append(region := Region(reuse, _fields(outer), given, **more))
+        reuse.regions.append(region := Region(reuse, *reads, is_top_level=is_top_level))
         return f"environment.reuse.regions[{reuse.regions.index(region)}]"
 
     def _without_globals(self, reads: Reads) -> Reads:
@@ -170,6 +173,26 @@ class RegionCompiler(CodeGenerator):
             for name in names
         )
         return f"({''.join(f'{each}, ' for each in found)})"
+
+    def visit_Call(self, node: nodes.Call, frame: Frame, forward_caller: bool = False) -> None:
+        """Spares a call such as `_("Pile")` the making of a key."""
+        arguments = [*node.args, *(keyword.value for keyword in node.kwargs)]
+        if (
+            forward_caller
+            or not (isinstance(node.node, nodes.Name) and node.node.name in self._globals)
+            or node.dyn_args
+            or node.dyn_kwargs
+            or not all(isinstance(each, nodes.Const) for each in arguments)
+            or not all(type(each.as_const()) in SCALARS for each in arguments)
+        ):
+            super().visit_Call(node, frame, forward_caller=forward_caller)
+            return
+        site = next(_sites)
+        self.write(f"(environment.literal_calls.get(({site}, id(called := ")
+        self.visit(node.node, frame)
+        self.write(f"))) or context.call_with_literals({site}, called")
+        self.signature(node, frame)
+        self.write("))")
 
     def visit_Getattr(self, node: nodes.Getattr, frame: Frame) -> None:
         """Spares a view's fields the call of `environment.getattr`."""
@@ -198,7 +221,3 @@ class RegionCompiler(CodeGenerator):
 
 def _always_escapes(frame: Frame) -> bool:
     return bool(frame.eval_ctx.autoescape) and not frame.eval_ctx.volatile
-
-
-def _fields(reads: Reads) -> FieldsRead:
-    return tuple(None if shape is None else Fields(shape) for shape in reads.values())

@@ -11,7 +11,7 @@ from turnery.engine.text import _
 from turnery.views.i18n.translations import Translator
 from turnery.views.render.attributes import mark, piece, place
 from turnery.views.render.drawn import joined, parts_of, stripped
-from turnery.views.render.keys import Keyed
+from turnery.views.render.keys import Keyed, digest
 from turnery.views.render.messages import as_text, name_html
 from turnery.views.render.regions import call_macro, draw_each
 
@@ -177,12 +177,12 @@ class PlayerNames(Keyed):
 
     def __init__(self, names: Mapping[int, str]) -> None:
         self._html = {seat: Markup(name_html(seat, name)) for seat, name in names.items()}
-        self._key = {seat: str(html) for seat, html in self._html.items()}
+        self._key = digest(ascii(self._html).encode())
 
     def __call__(self, player: int | Mapping[str, Any]) -> Markup:
         return self._html[player if isinstance(player, int) else player["seat"]]
 
-    def key(self) -> Any:
+    def key(self) -> bytes:
         return self._key
 
 
@@ -226,8 +226,8 @@ class _Pair(tuple[int, ...], Keyed):
     def __ne__(self, other: object) -> bool:
         return not self == other
 
-    def key(self) -> Any:
-        return tuple(self)
+    def key(self) -> bytes:
+        return b"cell %d,%d" % self
 
 
 @lru_cache(maxsize=256)

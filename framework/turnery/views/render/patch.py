@@ -13,12 +13,12 @@ static/js/table/splice.js applies them.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate, compress, count, zip_longest
 from operator import ne
 
-from turnery.views.render.drawn import joined, parts_of
+from turnery.views.render.drawn import joined
 
 _Step = int | str | tuple[str] | tuple[int, int]
 Patch = int | str | tuple[_Step, ...]
@@ -50,32 +50,40 @@ def _steps(old: str, new: str) -> tuple[_Step, ...]:
             steps.append(str(text))
         else:
             steps += [start - end] if end > start else []
-            steps += _insertion(old, text)
+            if len(text) >= _SHORTEST_COPY:
+                steps += _insertion(old, text)
+            elif text:
+                steps.append((str(text),))
         at = end
     return (*steps, len(old) - at) if at < len(old) else tuple(steps)
 
 
 def _edits(old: str, new: str) -> list[_Edit]:
-    if not (old and new) or len(new) < _SHORTEST_KEPT:
+    if not old or len(new) < _SHORTEST_KEPT:
         return [(0, len(old), new)]
-    before: Sequence[str] = parts_of(old)
-    after: Sequence[str] = parts_of(new)
+    before: Sequence[str] = getattr(old, "parts", ())
+    after: Sequence[str] = getattr(new, "parts", ())
     if not (before and after):
         # A filter's output, for one, has lost its parts. Tags stand in for them.
         before, after = _BEFORE_TAG.split(old), _BEFORE_TAG.split(new)
-        if max(len(before), len(after)) <= 2:
-            return [_trimmed(old, new)]
+        if len(before) <= 2 and len(after) <= 2:
+            return [_trimmed(str(old), str(new))]
     offsets = [0, *accumulate(map(len, before))]
     edits: list[_Edit] = []
     for start, end, new_start, new_end in _changes(before, after):
         if end - start != new_end - new_start:
             edits.append((offsets[start], offsets[end], joined(after[new_start:new_end])))
             continue
-        for index, now in enumerate(after[new_start:new_end], start):
-            was, at = before[index], offsets[index]
-            if was != now:
-                inner = _short_edits if len(was) + len(now) < _LONGEST_SHORT else _long_edits
-                edits += [(at + first, at + last, text) for first, last, text in inner(was, now)]
+        for index in range(start, end):
+            was, now, at = before[index], after[index - start + new_start], offsets[index]
+            if was == now:
+                continue
+            if not was or len(now) < _SHORTEST_KEPT:
+                edits.append((at, offsets[index + 1], now))
+                continue
+            inner = _short_edits if len(was) + len(now) < _LONGEST_SHORT else _long_edits
+            for first, last, text in inner(was, now):
+                edits.append((at + first, at + last, text))
     return edits
 
 
@@ -89,25 +97,25 @@ def _trimmed(old: str, new: str) -> _Edit:
     most = min(len(old), len(new))
     head = next(compress(count(), map(ne, old, new)), most)
     tail = min(next(compress(count(), map(ne, reversed(old), reversed(new))), most), most - head)
-    return head, len(old) - tail, str(new)[head : len(new) - tail]
+    return head, len(old) - tail, new[head : len(new) - tail]
 
 
-def _changes(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int, int, int, int]]:
+def _changes(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int, int, int]]:
     """The stretches of parts that differ. After each, it carries on from the nearest equal ones."""
     if len(old) == len(new):
         differing = [*compress(count(), map(ne, old, new))]
         if len(differing) <= _MOST_PAIRED:
-            yield from ((index, index + 1, index, index + 1) for index in differing)
-            return
+            return [(index, index + 1, index, index + 1) for index in differing]
+    changes: list[tuple[int, int, int, int]] = []
     here = there = 0
     while True:
         rest = min(len(old) - here, len(new) - there)
         equal = next(compress(count(), map(ne, old[here:], new[there:])), rest)
         here, there = here + equal, there + equal
         if here == len(old) and there == len(new):
-            return
+            return changes
         dropped, added = _nearest_match(old[here:], new[there:])
-        yield here, here + dropped, there, there + added
+        changes.append((here, here + dropped, there, there + added))
         here, there = here + dropped, there + added
 
 
@@ -153,7 +161,7 @@ def _insertion(old: str, text: str) -> list[_Step]:
             end += len(part)
             continue
         is_long = len(part) >= _SHORTEST_COPY
-        if is_long and (parts := parts_of(part)):
+        if is_long and (parts := getattr(part, "parts", ())):
             waiting += reversed(parts)
             continue
         if end:

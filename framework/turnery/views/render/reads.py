@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from enum import Enum
-from operator import itemgetter
 from typing import TypeAlias
 
 from jinja2 import nodes
@@ -12,34 +11,16 @@ _SCOPES = (nodes.For, nodes.CallBlock, nodes.With, nodes.FilterBlock)
 _NEIGHBOURS = frozenset({"previtem", "nextitem"})
 
 
-class _Aspect(Enum):
+class Aspect(Enum):
     ITEMS = "any of its items"
     SIZE = "its length, or whether it is empty"
 
 
-Shape: TypeAlias = "dict[str | int | _Aspect, Shape] | None"
+Parts: TypeAlias = "dict[str | int | Aspect, Shape]"
+Shape: TypeAlias = "Parts | None"
 """The parts of a value that are read, each with the parts of it in turn. None is all of it."""
 Reads = dict[str, Shape]
 """By variable."""
-
-
-class Fields:
-    """A `Shape`, laid out for picking those parts from a value."""
-
-    def __init__(self, shape: dict[str | int | _Aspect, Shape]) -> None:
-        named = {name: part for name, part in shape.items() if not isinstance(name, _Aspect)}
-        self.names = tuple(named)
-        whole = [name for name, part in named.items() if part is None]
-        self.pick = itemgetter(*whole) if whole else None
-        self.nested = [(name, Fields(part)) for name, part in named.items() if part is not None]
-        self.reads_size = _Aspect.SIZE in shape
-        self.reads_items = _Aspect.ITEMS in shape
-        # The rest is for a list, of which a name can only be a method.
-        items: Shape = shape.get(_Aspect.ITEMS, {})
-        for name, part in named.items():
-            items = _union(items, part) if isinstance(name, int) else None
-        self.of_items = Fields(items) if items else None
-        self.reads_whole_items = items is None
 
 
 def is_self_contained(region: nodes.Node) -> bool:
@@ -102,8 +83,8 @@ class Reader:
         of_loop = body.get("loop", {})
         sees_items = loop.recursive or of_loop is None or not _NEIGHBOURS.isdisjoint(of_loop)
         if isinstance(loop.target, nodes.Name) and not sees_items:
-            item = _union(body.get(loop.target.name, {}), test.get(loop.target.name, {}))
-        self._use(loop.iter, {_Aspect.ITEMS: item}, reads)
+            item = union(body.get(loop.target.name, {}), test.get(loop.target.name, {}))
+        self._use(loop.iter, {Aspect.ITEMS: item}, reads)
         _add(reads, test, but=targets_of(loop) - {"loop"})
         return reads
 
@@ -119,10 +100,10 @@ class Reader:
             case nodes.Getitem(arg=nodes.Const(value=name)) if type(name) in (str, int):
                 self._use(node.node, {name: shape}, reads)
             case nodes.Getitem() if not isinstance(node.arg, nodes.Slice):
-                self._use(node.node, {_Aspect.ITEMS: shape}, reads)
+                self._use(node.node, {Aspect.ITEMS: shape}, reads)
                 self._use(node.arg, None, reads)
             case nodes.Filter(name="length", node=nodes.Node() as measured):
-                self._use(measured, {_Aspect.SIZE: None}, reads)
+                self._use(measured, {Aspect.SIZE: None}, reads)
             case nodes.Call(
                 node=nodes.Name(name="player_name"), args=[player], kwargs=[], dyn_args=None
             ) if self._knows_player_name:
@@ -145,16 +126,16 @@ class Reader:
             for child in node.iter_child_nodes():
                 self._use_truth(child, reads)
         else:
-            self._use(node, {_Aspect.SIZE: None}, reads)
+            self._use(node, {Aspect.SIZE: None}, reads)
 
 
 def _add(reads: Reads, more: Reads, but: Iterable[str] = ()) -> None:
     for name, shape in more.items():
         if name not in but:
-            reads[name] = _union(reads.get(name, {}), shape)
+            reads[name] = union(reads.get(name, {}), shape)
 
 
-def _union(one: Shape, other: Shape) -> Shape:
+def union(one: Shape, other: Shape) -> Shape:
     if one is None or other is None:
         return None
-    return one | {name: _union(one.get(name, {}), part) for name, part in other.items()}
+    return one | {name: union(one.get(name, {}), part) for name, part in other.items()}

@@ -7,28 +7,24 @@ again only by a key of everything that it read. So it is neither stale nor anoth
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from itertools import repeat
-from marshal import dumps
+from functools import cached_property
 from typing import Any
 
 from jinja2 import Environment
 from jinja2.runtime import Macro
 
 from turnery.views.render.drawn import joined
-from turnery.views.render.keys import FORMAT, Keyed, Keys, NoKey, new_prefix, part_read
+from turnery.views.render.inputs import Picker, picker
+from turnery.views.render.keys import Keyed, Keys, NoKey, digest, new_prefix
 from turnery.views.render.memory import memory
-from turnery.views.render.reads import Fields
-
-FieldsRead = tuple[Fields | None, ...]
-_WHOLE = repeat(None)
+from turnery.views.render.reads import Reads
 
 
 class Reuse:
     """What the regions of one game in one language have in common."""
 
-    def __init__(self, keys: Keys) -> None:
-        self.keys = keys
+    def __init__(self) -> None:
+        self.keys = Keys()
         self.regions: list[Region] = []
         self.is_on = True
         self.fixed_globals: set[str] = set()
@@ -43,50 +39,47 @@ class Reuse:
         self.inner_keys = 0
         """Counts keys of macros below the top level, whose variables change uncounted."""
 
-    def call_helper(
-        self, prefix: bytes, helper: Callable[..., str], args: Any, kwargs: dict[str, Any]
-    ) -> str:
-        """For any arguments. `ReusingContext` has a quicker way for plain ones."""
-        try:
-            inputs = len(args), *args, *kwargs, *kwargs.values()
-            key = self.keys.of_variables(prefix, inputs, _WHOLE)
-        except NoKey:
-            return helper(*args, **kwargs)
-        html = memory.find(key)
-        if html is None:
-            effects = self.effects
-            html = helper(*args, **kwargs)
-            if effects == self.effects:
-                memory.keep(key, html)
-        return html
 
-
-@dataclass(slots=True, eq=False)
 class Region:
     """What the compiler found out about one region."""
 
-    reuse: Reuse
-    outer: FieldsRead
-    """For each variable that it reads from outside."""
-    given: FieldsRead
-    """For each of a macro's parameters, or each variable that a loop sets."""
-    source: FieldsRead = ()
-    """For each variable that decides which items a loop has."""
-    is_top_level: bool = False
-    prefix: bytes = field(default_factory=new_prefix)
-    takes_parts: bool = field(init=False)
-    _in_part: list[tuple[int, Fields]] = field(init=False)
+    def __init__(
+        self,
+        reuse: Reuse,
+        outer: Reads,
+        given: Reads | None = None,
+        source: Reads | None = None,
+        *,
+        is_top_level: bool,
+    ) -> None:
+        """What it reads of the variables around it, of a macro's parameters or those that a loop
+        sets, and of those that decide which items a loop has."""
+        self.reuse = reuse
+        self.is_top_level = is_top_level
+        self.prefix = new_prefix()
+        self.outer_count = len(outer)
+        self._outer = [*outer.values(), *(source or {}).values()]
+        self._given = [*(given or {}).values()]
 
-    def __post_init__(self) -> None:
-        self._in_part = [(index, each) for index, each in enumerate(self.given) if each]
-        self.takes_parts = bool(self._in_part)
+    @cached_property
+    def pick_outer(self) -> Picker:
+        return picker(self.reuse.keys, self._outer)
 
-    def parts_read(self, values: Sequence[Any]) -> list[Any]:
-        parts = list(values)
-        for index, fields in self._in_part:
-            if index < len(parts):
-                parts[index] = part_read(parts[index], fields)
-        return parts
+    @cached_property
+    def pick_given(self) -> Picker:
+        return picker(self.reuse.keys, self._given)
+
+    def find(self, values: tuple[Any, ...]) -> str | Section:
+        """The drawing of a loop, an `if` or some text, or else a `Section` to draw it in."""
+        if not self.reuse.is_on:
+            return Section(self, None, ())
+        try:
+            inputs = self.pick_outer(*values)
+            key = self.prefix + self.reuse.keys.of(inputs)
+        except NoKey:
+            return Section(self, None, values)
+        html = memory.find(key)
+        return Section(self, key, values) if html is None else html
 
 
 class RegionMacro(Macro, Keyed):
@@ -117,13 +110,15 @@ class RegionMacro(Macro, Keyed):
         region = self._region
         reuse = region.reuse
         now = -2 - reuse.effects if self.is_settled else reuse.changes
+        reuse.inner_keys += not region.is_top_level
         if self._key_made_at != now:
             if self._is_keying or not reuse.is_on:  # it calls itself
                 raise NoKey
-            reuse.inner_keys += not region.is_top_level
             self._is_keying, inner_keys = True, reuse.inner_keys
             try:
-                self._key = reuse.keys.of_variables(region.prefix, self._outer(), region.outer)
+                self._key = region.prefix + reuse.keys.of(region.pick_outer(*self._outer()))
+                if self.is_settled:  # it will be part of many keys
+                    self._key = digest(self._key)
             except NoKey:
                 self._key = None
             finally:
@@ -138,11 +133,9 @@ class RegionMacro(Macro, Keyed):
         """A call from where output is escaped."""
         region = self._region
         reuse = region.reuse
-        inputs = region.parts_read(args) if region.takes_parts else args
         try:
-            if kwargs:
-                inputs = ..., len(args), *inputs, *kwargs, *kwargs.values()
-            key = self.key() + reuse.keys.of_data(inputs)
+            inputs = region.pick_given(*args)
+            key = self.key() + reuse.keys.of([inputs, kwargs] if kwargs else inputs)
         except NoKey:
             return self._run(args, kwargs)
         html = memory.find(key)
@@ -153,11 +146,33 @@ class RegionMacro(Macro, Keyed):
                 memory.keep(key, html)
         return html
 
+    def draw_in(
+        self, helper: Callable[..., str], prefix: bytes, args: Any, kwargs: dict[str, Any]
+    ) -> str:
+        """Call a helper with this as its body."""
+        reuse = self._region.reuse
+        try:
+            key = prefix + self.key() + reuse.keys.of((args, kwargs))
+        except NoKey:
+            return helper(*args, **kwargs, caller=self)
+        html = memory.find(key)
+        if html is None:
+            # The variables around the body stand still while the helper runs, and so does its key.
+            effects, made_at, self._key_made_at = reuse.effects, self._key_made_at, reuse.changes
+            try:
+                html = helper(*args, **kwargs, caller=self)
+            finally:
+                self._key_made_at = made_at if effects == reuse.effects else -1
+            if effects == reuse.effects:
+                memory.keep(key, html)
+        return html
+
     def _run(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
         is_special = self.caller or self.catch_kwargs or self.catch_varargs
         if kwargs or is_special or len(args) != len(self.arguments):
             return Macro.__call__(self, *args, **kwargs)
-        return self._invoke(args, self._default_autoescape)
+        parts = self._func(*args)
+        return joined(parts) if self._default_autoescape else "".join(parts)
 
     def _invoke(self, arguments: Sequence[Any], autoescape: bool) -> str:
         parts = self._func(*arguments)
@@ -168,11 +183,8 @@ class RegionMacro(Macro, Keyed):
         region = self._region
         reuse, effects = region.reuse, region.reuse.effects
         try:
-            shared = self.key() + draw.__qualname__.encode()
-            try:
-                own = [*map(dumps, rows, repeat(FORMAT))]
-            except ValueError:
-                own = [*map(reuse.keys.of_data, rows)]
+            shared = digest(self.key() + draw.__qualname__.encode())
+            own = reuse.keys.of_each(rows)
         except NoKey:
             return [draw(self.run, *row) for row in rows]
         keys = [*map(shared.__add__, own)]
@@ -210,30 +222,29 @@ def draw_each(
 class Section:
     """One run of a loop, an `if` or some text. A loop not found whole is looked up item by item."""
 
-    __slots__ = ("_body_key", "_effects", "_item_key", "_key", "_region", "html", "parts")
+    __slots__ = ("_body_key", "_effects", "_item_key", "_key", "_region", "_values", "parts")
 
-    def __init__(self, region: Region, outer: tuple[Any, ...], source: tuple[Any, ...]) -> None:
-        reuse = region.reuse
-        self._region, self._effects = region, reuse.effects
-        self._body_key = self._key = self.html = None
+    def __init__(self, region: Region, key: bytes | None, values: tuple[Any, ...]) -> None:
+        self._region, self._key, self._values = region, key, values
+        self._effects = region.reuse.effects
+        self._body_key: bytes | None = None
         self._item_key: bytes | None = None
         self.parts: list[str] = []
-        try:
-            if reuse.is_on:
-                self._body_key = reuse.keys.of_variables(region.prefix, outer, region.outer)
-                self._key = reuse.keys.of_variables(self._body_key, source, region.source)
-                self.html = memory.find(self._key)
-        except NoKey:
-            pass
 
-    def lacks(self, *given: Any) -> bool:
+    def lacks(self, given: tuple[Any, ...]) -> bool:
         """Whether this item must be drawn. If not, it has been added."""
         region, self._item_key = self._region, None
-        if self._body_key is None or self._effects != region.reuse.effects:
+        reuse = region.reuse
+        if self._effects != reuse.effects or not reuse.is_on:
             return True
         try:
-            inputs = region.parts_read(given) if region.takes_parts else given
-            key = self._item_key = self._body_key + region.reuse.keys.of_data(inputs)
+            if self._body_key is None:
+                self._body_key = b""  # unless it has one
+                outer = region.pick_outer(*self._values[: region.outer_count])
+                self._body_key = digest(region.prefix + reuse.keys.of(outer))
+            if not self._body_key:
+                return True
+            key = self._item_key = self._body_key + reuse.keys.of(region.pick_given(*given))
         except NoKey:
             return True
         html = memory.find(key)
@@ -247,7 +258,8 @@ class Section:
         if self._item_key is not None and self._effects == self._region.reuse.effects:
             memory.keep(self._item_key, html)
 
-    def finish(self) -> None:
-        self.html = joined(self.parts)
+    def finish(self) -> str:
+        html = joined(self.parts)
         if self._key is not None and self._effects == self._region.reuse.effects:
-            memory.keep(self._key, self.html)
+            memory.keep(self._key, html)
+        return html

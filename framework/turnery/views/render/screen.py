@@ -10,13 +10,15 @@ from __future__ import annotations
 import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from markupsafe import escape
 
-from turnery.engine.match import Match, Rules, Step
+from turnery.engine.match import Match, Step
 from turnery.engine.notify import Notification, visible
 from turnery.engine.text import _, format_message
+from turnery.engine.view import SharedViews
 from turnery.views.assets.files import game_assets
 from turnery.views.render.board import Board, Viewer
 from turnery.views.render.environment import ViewError
@@ -43,24 +45,35 @@ class Scene:
     for_script: dict[str, Any]
 
 
-class _Pauses:
-    """The positions in the latest step's pauses, loaded once for all who watch it."""
+class _Showing:
+    """What all who watch one step have in common: its pauses' positions, and parts of views."""
 
-    def __init__(self) -> None:
-        self._latest: tuple[Step, Rules, list[tuple[dict[str, Any], Match]]] | None = None
+    latest: ClassVar[_Showing | None] = None
 
-    def of(self, match: Match, step: Step) -> list[tuple[dict[str, Any], Match]]:
-        latest = self._latest
-        if latest is None or latest[0] is not step or latest[1] is not match.rules:
-            loaded = [
-                (frame, Match.load(match.rules, match.setup, frame["state"], step.version))
-                for frame in step.frames
-            ]
-            latest = self._latest = step, match.rules, loaded
-        return latest[2]
+    def __init__(self, match: Match, step: Step) -> None:
+        self._step, self._version = step, match.version
+        self._rules, self._setup = match.rules, match.setup
+        self.views = SharedViews(match.position)
 
+    @classmethod
+    def of(cls, match: Match, step: Step) -> _Showing:
+        latest = cls.latest
+        if not (
+            latest
+            and latest._step is step
+            and latest._version == match.version
+            and latest.views.position is match.position
+        ):
+            latest = cls.latest = cls(match, step)
+        return latest
 
-_pauses = _Pauses()
+    @cached_property
+    def pauses(self) -> list[tuple[dict[str, Any], Match, SharedViews]]:
+        pauses = []
+        for frame in self._step.frames:
+            paused = Match.load(self._rules, self._setup, frame["state"], self._step.version)
+            pauses.append((frame, paused, SharedViews(paused.position)))
+        return pauses
 
 
 class Screen:
@@ -102,21 +115,23 @@ class Screen:
     def advance(self, match: Match, step: Step) -> dict[str, Any]:
         """What `step`, which `match` has just taken, changes on the page."""
         follows = step.version == self.version + 1 and bool(self._page)
-        pauses, told = [], 0
-        for frame, paused in _pauses.of(match, step) if follows and step.frames else ():
-            pause = self._change(paused, step.notifications[told : frame["after"]], follows)
+        showing, pauses, told = _Showing.of(match, step), [], 0
+        for frame, paused, views in showing.pauses if follows and step.frames else ():
+            pause = self._change(paused, views, step.notifications[told : frame["after"]], follows)
             pauses.append(pause | {"seconds": frame["seconds"]})
             told = frame["after"]
-        update = self._change(match, step.notifications[told:], follows)
+        update = self._change(match, showing.views, step.notifications[told:], follows)
         if pauses:
             update["pauses"] = pauses
         self._add_offers(update, match)
         self.version = step.version
         return update
 
-    def _change(self, match: Match, sent: list[Notification], follows: bool) -> dict[str, Any]:
+    def _change(
+        self, match: Match, views: SharedViews, sent: list[Notification], follows: bool
+    ) -> dict[str, Any]:
         news = visible(sent, self.viewer.seat)
-        scene = self._draw(match, news)
+        scene = self._draw(match, news, views=views)
         page, change = scene.facts + scene.parts, scene.for_script
         if follows:
             change["patch"] = [*map(make_patch, self._page, page)]
@@ -135,11 +150,19 @@ class Screen:
         scene.parts = [*map(str, scene.parts)]
         return scene
 
-    def _draw(self, match: Match, log: Iterable[Notification], is_first: bool = False) -> Scene:
+    def _draw(
+        self,
+        match: Match,
+        log: Iterable[Notification],
+        is_first: bool = False,
+        views: SharedViews | None = None,
+    ) -> Scene:
         self.fault = None
         try:
             log = list(log)
-            return self.viewer.draw(match, lambda board: self._scene(board, match, log, is_first))
+            return self.viewer.draw(
+                match, lambda board: self._scene(board, match, log, is_first), views
+            )
         except Exception as error:
             self.fault = ViewError.of(error, self.viewer.module.folder)
             if self._strict:
@@ -194,8 +217,12 @@ class Screen:
 
 def _facts(match: Match, seat: int | None, view: dict[str, Any]) -> list[str]:
     """What changes at every move, and what seldom does. JSON, made by hand for speed."""
-    left = [player["seat"] for player in view["players"] if player["zombie"]]
-    out = [player["seat"] for player in view["players"] if player["eliminated"]]
+    left, out = [], []
+    for player in view["players"]:
+        if player["zombie"]:
+            left.append(player["seat"])
+        if player["eliminated"]:
+            out.append(player["seat"])
     undo = match.can_undo(seat) + match.can_restart(seat)  # a restart implies an undo
     return [
         f"[{list(match.active)},{view['progression']},{undo}]",

@@ -6,7 +6,7 @@ from turnery.engine.choice_types import FreeText, OneOf, Pick
 from turnery.engine.deck import Deck
 from turnery.engine.errors import UserError
 from turnery.engine.game import Game
-from turnery.engine.marks import Private, Public, Team, private, reveal
+from turnery.engine.marks import Owned, Private, Public, Team, private, reveal
 from turnery.engine.moves import Move, Moves, move, refuse
 from turnery.engine.piece import Piece
 from turnery.engine.player import Player
@@ -37,6 +37,7 @@ __all__ = [
     "MultipleActiveState",
     "Next",
     "OneOf",
+    "Owned",
     "Pick",
     "Piece",
     "Player",

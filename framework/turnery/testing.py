@@ -148,7 +148,9 @@ class Table:
                 return
             seat = self._chance.choice(match.active)
             if seat in bot_seats:
-                move = self._module.choose_move(match.view(seat), match.moves(seat), self._chance)
+                own = self._module.bots
+                question = own.ask("own", match, seat, lambda n: self._steps[n - 1].state)
+                move = own.answer("own", question, self._chance)
                 self._take(match.act(seat, move["action"], move["args"]))
             else:
                 self._take(match.act(seat, *match.random_move(seat, self._chance)))

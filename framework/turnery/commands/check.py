@@ -8,18 +8,13 @@ from pathlib import Path
 
 import click
 
+from turnery.commands._game_options import option_values
 from turnery.config import ConfigError, resolve_options
 from turnery.modules import Catalog, GameModule, ModuleError
 from turnery.studio.check import Case, Finding, check_game, covering_cases, load_game
 from turnery.studio.check.cases import seeded
 from turnery.studio.check.report import describe
-
-
-def _options(_context: object, _parameter: object, given: tuple[str, ...]) -> dict[int, int]:
-    try:
-        return {int(key): int(value) for key, value in (each.split("=") for each in given)}
-    except ValueError:
-        raise click.BadParameter("write ID=VALUE with two numbers, as in 100=2") from None
+from turnery.studio.check.search_notes import notes_on_search
 
 
 @click.command()
@@ -36,7 +31,7 @@ def _options(_context: object, _parameter: object, given: tuple[str, ...]) -> di
     "options",
     multiple=True,
     metavar="ID=VALUE",
-    callback=_options,
+    callback=option_values,
     help="Play only with this option value. May be repeated.",
 )
 @click.option("--seed", type=click.IntRange(min=0), metavar="N", help="Play the one game N.")
@@ -77,6 +72,8 @@ def command(
         with click.progressbar(cases, label=module.name, file=terminal) as bar:
             findings = check_game(module, bar, all_setups=not narrowed)
         _report(module, target, findings, len(cases), save)
+        for note in () if findings else notes_on_search(module, cases):
+            click.echo(note)
         failed |= bool(findings)
     sys.exit(int(failed))
 

@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar, get_args, get_origin, get_type_hint
 from turnery.engine.codec import Codec, Loading, Mismatch, Saving, codec_for
 from turnery.engine.errors import RulesError
 from turnery.engine.game import Game
-from turnery.engine.marks import Visibility
+from turnery.engine.marks import OWNED, Visibility
 
 _GAME_OWN = frozenset(
     {"players", "options", "random", "stats", "notify", "_Game__active_player", "victory", "_turn"}
@@ -26,6 +26,15 @@ class Field:
     name: str
     audience: Visibility
     codec: Codec
+    hint: Any
+    """The annotation, without its marks."""
+    is_owned: bool
+
+    @classmethod
+    def of(cls, name: str, marked: Any) -> "Field":
+        hint, audience = split_mark(marked)
+        is_owned = OWNED in getattr(marked, "__metadata__", ())
+        return cls(name, audience, codec_for(hint), hint, is_owned)
 
     def save(self, owner: type, value: Any, saving: Saving, is_shown: bool = True) -> Any:
         saving.in_public = is_shown and self.audience is Visibility.EVERYONE
@@ -77,10 +86,9 @@ class Layout:
             raise RulesError(f"{where}: {audience.value} needs an owner; move it to the player")
 
     def _field(self, name: str, hint: Any) -> Field:
-        annotation, audience = split_mark(hint)
-        self._admit(name, audience)
+        self._admit(name, split_mark(hint)[1])
         try:
-            return Field(name, audience, codec_for(annotation))
+            return Field.of(name, hint)
         except RulesError as error:
             raise RulesError(f"{self.kind.__name__}.{name}: {error}") from None
 

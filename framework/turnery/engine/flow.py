@@ -49,6 +49,8 @@ class Flow:
         self.used: list[Entry] = []
         """The states whose secrets the running step has used: their fields, or their coming."""
         self.asked_reactions = False
+        self.is_checked = True
+        """False in a bot's imagined world, which needs no clocks and no errors that explain."""
 
     def kind_of(self, name: str) -> Any:
         kind = self._game._states.get(name, GameEnd if name == GameEnd.__name__ else None)
@@ -87,10 +89,10 @@ class Flow:
     def offered(self, seat: int) -> list[Move]:
         """All that `possible_moves` yields for an active seat, worked out once per position."""
         if seat not in self._offered:
-            self._offered[seat] = list(self._possible(seat))
+            self._offered[seat] = list(self.possible(seat))
         return self._offered[seat]
 
-    def _possible(self, seat: int) -> Any:
+    def possible(self, seat: int) -> Any:
         state = self.state_of(seat)
         moves = state.possible_moves(self._game.players[seat - 1])
         return [*moves, move(state.act_pass)] if isinstance(state, ReactionState) else moves
@@ -103,7 +105,8 @@ class Flow:
         """Run an action of the player's state, and go where it sends them."""
         turn = self._turn
         was_active, state = (player.seat, *turn.prompts), self.state_of(player.seat)
-        self._use_fields(self.stack, self.own_stacks.get(player.seat))
+        if self.is_checked:
+            self._use_fields(self.stack, self.own_stacks.get(player.seat))
         target, source = action(state, player, **values), action.__qualname__
         shared = self.table_state()
         if isinstance(shared, MultipleActiveState):
@@ -115,6 +118,14 @@ class Flow:
         else:
             self._enter(target, source)
         self._settle(was_active)
+
+    def is_simultaneous(self) -> bool:
+        return isinstance(self.table_state(), MultipleActiveState)
+
+    def ask_again(self, player: Player) -> None:
+        """Put a player back at the start of the simultaneous state that the table is in."""
+        state = self.table_state()
+        self._step_alone(player, state.initial_private or type(state), state, self._turn.state)
 
     def resume(self) -> None:
         """Carry on after the position was changed from outside an action."""
@@ -271,6 +282,8 @@ class Flow:
         """Make sure that the game can go on, and give time to each seat whose turn begins."""
         turn = self._turn
         self._offered.clear()
+        if not self.is_checked:
+            return
         asked = [self.own_stacks.get(s) for s, at in turn.prompts.items() if at == turn.version]
         for stack in (self.stack, *asked):
             # Its code has run, and may have put in its fields what only this step's actor knows.
@@ -281,7 +294,7 @@ class Flow:
             if seat not in was_active:
                 turn.extra_time.setdefault(seat, None)
             with self.reading_for(seat):
-                moves = self.offered(seat) if prompt == turn.version else self._possible(seat)
+                moves = self.offered(seat) if prompt == turn.version else self.possible(seat)
                 can_move = any(map(Move.is_legal, moves))
             if not can_move:
                 raise StuckError(

@@ -30,6 +30,11 @@ Team = Annotated[T, Visibility.TEAM]
 """A player's field or property that this player's team sees."""
 
 
+OWNED = "Owned"
+Owned = Annotated[T, OWNED]
+"""A player's hidden deck whose cards everyone knows to be that player's, as in a deck-builder."""
+
+
 class Seated(Protocol):
     seat: int
 

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, ClassVar, get_origin, get_type_hints
 
-from turnery.engine.codec import Loading, Saving, codec_for
+from turnery.engine.codec import Loading, Saving
 from turnery.engine.errors import RulesError
 from turnery.engine.fields import Field, split_mark
 from turnery.engine.marks import Visibility
@@ -59,7 +59,7 @@ class StateLayout:
         try:
             if isinstance(annotation, RulesError):
                 raise annotation
-            self.fields[name] = Field(name, audience, codec_for(annotation))
+            self.fields[name] = Field.of(name, hint)
         except RulesError as error:
             self._unusable[name] = RulesError(f"{self.kind.__name__}.{name}: {error}")
             if audience is not Visibility.NOBODY:

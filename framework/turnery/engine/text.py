@@ -1,7 +1,8 @@
 """Text that is written once and translated for each reader."""
 
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from functools import lru_cache
 from typing import Any
 
@@ -29,7 +30,21 @@ __all__ = [
     "ngettext",
     "to_message",
     "translated",
+    "without_arguments",
 ]
+
+
+_is_unread = ContextVar("is_unread", default=False)
+
+
+@contextmanager
+def without_arguments() -> Iterator[None]:
+    """For a bot's search, whose texts nobody reads: their arguments are not filled in."""
+    token = _is_unread.set(True)
+    try:
+        yield
+    finally:
+        _is_unread.reset(token)
 
 
 def _public_word(value: Any) -> str:
@@ -61,11 +76,15 @@ def _constant_text(message: str) -> Text:
 
 def _(message: str, /, **args: Any) -> Text:
     """Mark text for translation. `{name}` stands for an argument."""
-    return _text(message, message, args) if args else _constant_text(message)
+    if not args or _is_unread.get():
+        return _constant_text(message)
+    return _text(message, message, args)
 
 
 def ngettext(one: str, many: str, count: int, /, **args: Any) -> Text:
     """Mark text whose form depends on a number, which it can show as `{n}`."""
+    if _is_unread.get():
+        return _constant_text(one)
     text = _text(one if count == 1 else many, one, {"n": count, **args})
     text.plural = many
     text.amount = count

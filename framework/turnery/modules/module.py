@@ -3,11 +3,13 @@
 import random
 import secrets
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from turnery.bots.hooks import Hooks
+from turnery.bots.player import Bots, Question
 from turnery.config import ConfigError, load_game_config, resolve_options
 from turnery.engine.errors import RulesError
 from turnery.engine.game import Game, generic_argument
@@ -16,8 +18,6 @@ from turnery.engine.setup import Rules, Setup
 from turnery.modules.copies import Copy
 from turnery.modules.importing import fresh_package, import_game_file
 from turnery.modules.material import as_in_views
-
-Bot = Callable[[dict[str, Any], list[dict[str, Any]], random.Random], dict[str, Any]]
 
 
 class ModuleError(Exception):
@@ -52,7 +52,8 @@ class GameModule:
                 # If only setup_new_game imported it, no stored table would load after a restart.
                 import_game_file(folder, package, "states")
             self.rules = self._rules(_game_class(self.code))
-            self.bot = self._bot(package)
+            self.bots = Bots(self.rules, self._hooks(package))
+            self.bot = self.bots.hooks.choose_move
         except ConfigError as error:
             raise ModuleError(str(error)) from error
         except (Exception, SystemExit) as error:
@@ -78,14 +79,10 @@ class GameModule:
             losers_not_ranked=self.info.losers_not_ranked,
         )
 
-    def _bot(self, package: str) -> Bot | None:
+    def _hooks(self, package: str) -> Hooks:
         if not (self.folder / "bot.py").is_file():
-            return None
-        code = import_game_file(self.folder, package, "bot")
-        bot: Bot | None = getattr(code, "choose_move", None)
-        if bot is None:
-            raise RulesError("bot.py must define choose_move(view, moves, random)")
-        return bot
+            return Hooks()
+        return Hooks.of(import_game_file(self.folder, package, "bot"))
 
     def new_setup(
         self, players: int, options: Mapping[int, int] | None = None, seed: str | int | None = None
@@ -102,7 +99,7 @@ class GameModule:
         self, view: dict[str, Any], moves: list[dict[str, Any]], chance: random.Random
     ) -> dict[str, Any]:
         """The move of the game's own bot, or a random one."""
-        return self.bot(view, moves, chance) if self.bot else chance.choice(moves)
+        return self.bots.answer("own", Question(view, moves), chance)
 
     def __repr__(self) -> str:
         return f"GameModule({self.name!r})"

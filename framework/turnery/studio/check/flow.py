@@ -82,7 +82,8 @@ def bot_moves(source: Source, play: Play, step: Step) -> Iterator[Finding]:
     if play.module.bot and step.seat:
         match, chance = play.load(step.version - 1), play.case.chance("bot")
         moves = match.moves(step.seat)
-        move = play.module.choose_move(match.view(step.seat), moves, chance)
+        bots = play.module.bots
+        move = bots.answer("own", bots.ask("own", match, step.seat), chance)
         try:
             if move not in moves:
                 match.act(step.seat, move["action"], move["args"])

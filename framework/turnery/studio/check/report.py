@@ -18,8 +18,8 @@ def describe(finding: Finding, target: str, record: Path | None = None) -> str:
     flags = finding.play.case.flags() if finding.play else []
     lines = [
         f"{click.style(where, bold=True)}: {click.style(finding.kind, fg='red', bold=True)}",
-        _paragraph("why", finding.why),
-        _paragraph("fix", finding.fix),
+        paragraph("why", finding.why),
+        paragraph("fix", finding.fix),
         f"  again  {shlex.join(['turnery', 'check', target, *flags])}",
     ]
     if record:
@@ -28,5 +28,5 @@ def describe(finding: Finding, target: str, record: Path | None = None) -> str:
     return "\n".join(lines)
 
 
-def _paragraph(label: str, text: str) -> str:
+def paragraph(label: str, text: str) -> str:
     return textwrap.fill(text, _WIDTH, initial_indent=f"  {label:<7}", subsequent_indent=" " * 9)

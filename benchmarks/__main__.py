@@ -5,7 +5,7 @@ import sys
 import time
 from dataclasses import replace
 
-from benchmarks import bots, comparison, growth, pages, release, restart, studio
+from benchmarks import bots, comparison, growth, pages, release, restart, search, studio
 from benchmarks.load import Effort, install_driver
 from benchmarks.processes import BenchmarkError
 from benchmarks.report import machine
@@ -22,6 +22,7 @@ GROUPS = {
     "release": [release.cost, release.storage, release.reversi, release.mixed],
     "outages": [restart.restart],
     "authors": [bots.bots, studio.reload],
+    "search": [search.simulation, search.against_random, search.against_own, search.against_mcts],
 }
 SECTIONS = {section.__name__: section for group in GROUPS.values() for section in group}
 BRIEF = Effort(runs=1, seconds=1, scale=0.1)

@@ -30,8 +30,11 @@ const isLegal = (board, square, colour) =>
 const canMove = (board, colour) => SQUARES.some((square) => isLegal(board, square, colour));
 const colourOf = (playerID) => Number(playerID) + 1;
 
+export const legalSquares = (G, ctx) =>
+  SQUARES.filter((square) => isLegal(G.board, square, colourOf(ctx.currentPlayer)));
+
 export function randomSquare({ G, ctx }) {
-  const legal = SQUARES.filter((square) => isLegal(G.board, square, colourOf(ctx.currentPlayer)));
+  const legal = legalSquares(G, ctx);
   return legal[Math.floor(Math.random() * legal.length)];
 }
 
@@ -55,7 +58,8 @@ export const Reversi = {
       G.board = board;
       if (canMove(board, 3 - colour)) events.endTurn();
       else if (!canMove(board, colour)) {
-        events.endGame({ discs: [1, 2].map((each) => board.filter((disc) => disc === each).length) });
+        const [black, white] = [1, 2].map((each) => board.filter((disc) => disc === each).length);
+        events.endGame(black === white ? { draw: true } : { winner: black > white ? "0" : "1" });
       }
     },
   },

@@ -1,0 +1,1 @@
+"""`turnery playtest`: many games between bots, and what they tell a designer."""

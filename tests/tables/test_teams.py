@@ -74,8 +74,9 @@ def test_sides_that_do_not_exist_and_guests_who_arrange_are_refused(service):
         with refused("malformed"):
             lobby.join(table, BOB, team)
     lobby.join(table, BOB)
-    with refused("malformed"):
-        lobby.swap(table, ANN, 1, 5)
+    for seat in (5, 0, None, True, "2"):
+        with refused("malformed"):
+            lobby.swap(table, ANN, 1, seat)
     with refused("not_host"):
         lobby.swap(table, BOB, 1, 2)
     with refused("not_host"):

@@ -29,7 +29,7 @@ class Chat:
         user: int,
         text: str,
         line_id: str | None = None,
-        to: str | None = None,
+        to: object = None,
     ) -> ChatLine:
         """Add a line to one of the user's channels. The same `line_id` gets the first line."""
         check_request_id(line_id)
@@ -49,12 +49,13 @@ class Chat:
         return read_lines(self._database, table.id, [*table.channels(user).values()], after, limit)
 
 
-def _channel(table: Listing, user: int, name: str | None) -> str:
+def _channel(table: Listing, user: int, name: object) -> str:
     """A line that cannot go where it was meant to go is refused, never said to others."""
     channels = table.channels(user)
-    if name is None:
+    # Without teams there is no choice, and released clients may send any `channel`.
+    if name is None or not (table.teams or name == "team"):
         return next(iter(channels.values()))
-    if name not in ("players", "spectators", "team"):
+    if not isinstance(name, str) or name not in ("players", "spectators", "team"):
         raise Refusal("malformed", _("“channel” must be “players”, “team” or “spectators”."))
     if name not in channels:
         raise Refusal("forbidden", _("You have no such chat at this table."))

@@ -101,7 +101,7 @@ class Lobby:
         return self._seat(cached, Seat(free_seats(cached.table, team)[0], None))
 
     @with_locked_table
-    def swap(self, cached: CachedTable, user: int, one: int, other: int) -> Table:
+    def swap(self, cached: CachedTable, user: int, one: object, other: object) -> Table:
         """The host makes two seats change places, which is how a full table changes sides."""
         _check_host(cached.table, user)
         return self._writer.amend(cached, seats=swapped(cached.table, one, other))

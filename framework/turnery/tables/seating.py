@@ -37,8 +37,10 @@ def free_seats(table: Table, team: int | None = None) -> list[int]:
     raise Refusal("full", _("Every seat in that team is taken."))
 
 
-def swapped(table: Table, one: int, other: int) -> tuple[Seat, ...]:
+def swapped(table: Table, one: object, other: object) -> tuple[Seat, ...]:
     """The seats once these two, taken or free, have changed places."""
+    if type(one) is not int or type(other) is not int:
+        raise Refusal("malformed", _("“seat” and “with” must be seat numbers."))
     for number in (one, other):
         if not 1 <= number <= table.players:
             raise Refusal("malformed", _("This table has no seat {n}.", n=number))

@@ -87,7 +87,7 @@ def _add_bot(services: Services, table_id: str, user: User, body: Body) -> Body:
 
 
 def _swap(services: Services, table_id: str, user: User, body: Body) -> Body:
-    seat, other = required(body, "seat", int), required(body, "with", int)
+    seat, other = body.get("seat"), body.get("with")
     return _outcome(services.tables.lobby.swap(table_id, user.id, seat, other), user)
 
 
@@ -124,7 +124,7 @@ def _rematch(services: Services, table_id: str, user: User, body: Body) -> Body:
 def _chat(services: Services, table_id: str, user: User, body: Body) -> Body:
     services.limits.check(limits.CHAT, user.id)
     text, line_id = required(body, "text", str), optional(body, "id", str)
-    channel = optional(body, "channel", str)
+    channel = body.get("channel")
     return {"id": services.tables.chat.say(table_id, user.id, text, line_id, channel).id}
 
 

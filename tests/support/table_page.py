@@ -45,7 +45,7 @@ NEXT_KEY = """(target) => {
   const focused = document.activeElement;
   if (focused === target) return null;
   const later = focused.compareDocumentPosition(target) & Node.DOCUMENT_POSITION_FOLLOWING;
-  const group = target.closest(".t-grid, .t-hand, .t-hex-grid, .t-map");
+  const group = target.closest(".t-grid, .t-hand, .t-dice, .t-hex-grid, .t-map");
   const byArrow = group?.contains(focused) && focused.matches(".is-marked");
   if (byArrow) return later ? "ArrowRight" : "ArrowLeft";
   return later ? "Tab" : "Shift+Tab";

@@ -23,7 +23,8 @@ _ONE_LINE = re.compile(r"[^:]+:\d+: ")
 def file_faults(module: GameModule) -> Iterator[Fault]:
     """A template that does not compile, and a catalogue, stylesheet or picture that is lost."""
     for problem in game_assets(module).problems:
-        if not _ONE_LINE.match(problem):  # losing one rule of a stylesheet is only a warning
+        # Losing a sound, or one rule of a stylesheet, is only a warning.
+        if not _ONE_LINE.match(problem) and not problem.startswith("sounds/"):
             yield Fault("load", problem)
     for language in LANGUAGES:
         try:

@@ -2,7 +2,7 @@
 
 import { centreOf } from "./geometry.js";
 
-const GROUP = ".t-grid, .t-hand, .t-hex-grid, .t-map";
+const GROUP = ".t-grid, .t-hand, .t-dice, .t-hex-grid, .t-map";
 
 export class Keyboard {
   #marked = [];

@@ -8,6 +8,7 @@
 // The root element gets a "table:shown" event whenever it shows a new version.
 
 import { Backoff } from "../backoff.js";
+import { Addons } from "./addons.js";
 import { animate } from "./animate.js";
 import { parse, readJson, requestId, sleep } from "./dom.js";
 import { Hooks } from "./hooks.js";
@@ -31,6 +32,7 @@ export class Table {
   #transport;
   #words;
   #dom;
+  #addons;
   #widgets;
   #input;
   #parts;
@@ -49,6 +51,7 @@ export class Table {
     this.#transport = transport;
     this.#words = readJson(root, ".t-words");
     this.#dom = new TableDom(root);
+    this.#addons = new Addons(root, (sentence) => this.#dom.announce([sentence]));
     this.#widgets = new Widgets(root);
     this.#input = new Input(root, this.#words, (move) => this.#act(move), (why) => this.tell(why));
     this.#parts = new Parts(root, this.#input);
@@ -123,7 +126,7 @@ export class Table {
     const hurry = isFirst || document.hidden || this.#queue.length > LONGEST_QUEUE;
     const statusBefore = this.#dom.status;
     if (!isFirst) await this.#hooks.notify(scene.events);
-    const page = await this.#parts.prepare(scene.page);
+    const [page] = await Promise.all([this.#parts.prepare(scene.page), this.#addons.prepare(scene.page)]);
 
     let facts, news;
     const change = () =>
@@ -142,8 +145,9 @@ export class Table {
     const { status } = this.#dom;
     if (status !== statusBefore && !news.includes(status)) news.push(status);
     if (!isFirst) this.#dom.announce(news);
+    const rolled = this.#addons.update(scene, scene.follows && this.#queue.length <= LONGEST_QUEUE);
     if (scene.version !== undefined) this.#arrive(scene, facts);
-    await arrival;
+    await Promise.all([arrival, rolled]);
     if (!hurry) await sleep(scene.seconds * 1000);
     if (scene.version !== undefined) await this.#showEnding(ENDED.includes(scene.status));
   }

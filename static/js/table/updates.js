@@ -25,6 +25,8 @@ export class Updates {
         page,
         lines,
         events,
+        sounds: part.sounds ?? [],
+        follows: this.version > 0 && update.version === this.version + 1,
         seconds,
         view,
         templates,

@@ -156,5 +156,6 @@ def _render(template: str, table: Table, seat: int | None, match: Match) -> str:
         table_dom=table_dom,
         root_classes=root_classes(screen, request.user_agent.string),
         stylesheets=STYLESHEETS,
+        has_sounds=bool(game_assets(module).sounds),
         game_stylesheet=game_assets(module).stylesheet,
     )

@@ -1,4 +1,4 @@
-"""Traps in style.css, and pictures that cannot be used."""
+"""Traps in style.css, and pictures and sounds that cannot be used."""
 
 import re
 from collections.abc import Iterator
@@ -25,7 +25,9 @@ class _Declaration(NamedTuple):
 def asset_problems(source: Source) -> Iterator[Finding]:
     for problem in game_assets(source.module).problems:
         file, _, why = problem.partition(": ")
-        if "@import" in why:
+        if file.startswith("sounds/"):
+            kind, fix = "sound", "Save it as a short WAV or MP3 file, or remove it."
+        elif "@import" in why:
             kind, fix = "style", "Copy those rules into style.css."
         elif "url(" in why or file.startswith("img/"):
             kind, fix = "picture", "Put a valid picture in img/, or correct the name."

@@ -20,7 +20,13 @@ from turnery.views.i18n.translations import TranslationError
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _GAP = "\ue000"  # stands for what a template computes
 _TEXT_ARGUMENT = {"notify.all": 1, "notify.player": 2, "refuse": 1, "UserError": 0, "action": 0}
-_HELPER_TEXT_ARGUMENT = {"tooltip": 0, "ask_before": 1, "counter": 1, "dialog": 1}
+_HELPER_TEXT_ARGUMENT = {
+    "tooltip": 0,
+    "ask_before": 1,
+    "counter": 1,
+    "dialog": 1,
+    "last_round_banner": 0,
+}
 _TEXT_KEYWORDS = ("label", "title", "button")
 _ENGINE_NOTIFICATIONS = ("eliminated", "left", "undo")
 _BGA_PLACEHOLDER = re.compile(r"\$\{(you|actplayer|player)\}")

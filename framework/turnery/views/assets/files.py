@@ -17,6 +17,7 @@ from urllib.parse import unquote
 
 from turnery.views.assets.css import CssError
 from turnery.views.assets.pictures import PICTURE_TYPES, PictureError, parse_svg, read_raster
+from turnery.views.assets.sounds import SOUND_TYPES, UNPLAYED, SoundError, check_sound
 from turnery.views.assets.sprites import Grid, SpriteSheet
 from turnery.views.assets.stylesheet import GameStylesheet, root_selector
 
@@ -39,7 +40,7 @@ class Asset:
 
 @dataclass(frozen=True)
 class GameAssets:
-    """`stylesheet`, `script` and `box` are keys of `files`.
+    """`stylesheet`, `script` and `box` are keys of `files`, as is each notification's sound.
 
     What could not be used is left out, and each of `problems` reads `FILE[:LINE]: CAUSE`.
     """
@@ -50,6 +51,7 @@ class GameAssets:
     box: str | None
     sprites: tuple[str, ...]
     problems: tuple[str, ...]
+    sounds: dict[str, str]
 
 
 _built: dict[tuple[int, bool], GameAssets] = {}
@@ -75,8 +77,9 @@ def build_assets(
     builder = _Builder(folder.resolve())
     sheet, box = builder.pictures()
     stylesheet = builder.stylesheet(game, sheet, html_classes, minify)
-    script = builder.script()
-    return GameAssets(builder.files, stylesheet, script, box, sheet.names, tuple(builder.problems))
+    script, sounds = builder.script(), builder.sounds()
+    problems = tuple(builder.problems)
+    return GameAssets(builder.files, stylesheet, script, box, sheet.names, problems, sounds)
 
 
 class _Unusable(Exception):
@@ -140,6 +143,19 @@ class _Builder:
             self.files[f"{stem}.{mark}.js"] = Asset(body, "text/javascript; charset=utf-8")
         return f"game.{mark}.js" if sources else None
 
+    def sounds(self) -> dict[str, str]:
+        names: dict[str, str] = {}
+        for path in sorted(self.folder.glob("sounds/[!.]*")):
+            file, suffix = f"sounds/{path.name}", path.suffix.lower()
+            if suffix not in SOUND_TYPES and suffix not in UNPLAYED:
+                continue
+            with self._reporting(file):
+                check_sound(data := self._read(file), suffix)
+                if path.stem in names:
+                    raise _Unusable(f'there is already a sound for "{path.stem}"')
+                names[path.stem] = self._publish(file, data, SOUND_TYPES[suffix])
+        return names
+
     def _address(self, url: str) -> str:
         if url.startswith(("#", "data:")):
             return url
@@ -188,7 +204,7 @@ class _Builder:
     def _reporting(self, file: str) -> Iterator[None]:
         try:
             yield
-        except (_Unusable, PictureError) as error:
+        except (_Unusable, PictureError, SoundError) as error:
             self.problems.append(f"{file}: {error}")
         except RecursionError:
             self.problems.append(f"{file}: nested too deeply")

@@ -24,8 +24,12 @@ from turnery.views.render.calls import PlainEnvironment, ReusingEnvironment
 from turnery.views.render.compiler import VIEW_FILE
 from turnery.views.render.drawn import joined
 from turnery.views.render.helpers import Helpers
+from turnery.views.render.offered import called_helpers
+from turnery.views.render.parts.close_look import close_look
+from turnery.views.render.parts.dice import DiceHelpers
 from turnery.views.render.parts.maps import MapHelpers
 from turnery.views.render.parts.preview import PreviewHelpers
+from turnery.views.render.parts.scores import ScoreHelpers
 
 if TYPE_CHECKING:
     from turnery.modules import GameModule
@@ -86,9 +90,11 @@ class GameTemplate:
         # The same view must always give the same page.
         del environment.globals["lipsum"], environment.filters["random"]
         environment.policies["json.dumps_kwargs"] = {"default": plain}
-        helpers: dict[str, Any] = {}
-        for kind in (Helpers, MapHelpers, PreviewHelpers):
-            helpers |= kind(reader, game_assets(module).sprites).by_name()
+        sprites = game_assets(module).sprites
+        parts: dict[str, Any] = {"close_look": close_look}
+        for kind in (MapHelpers, PreviewHelpers, DiceHelpers, ScoreHelpers):
+            parts |= kind(reader, sprites).by_name()
+        helpers = Helpers(reader, sprites).by_name() | called_helpers(parts, module.folder)
         helpers |= {name: environment.globals[name] for name in ("_", "ngettext")}
         environment.globals.update(helpers)
         environment.trust(helpers.values())

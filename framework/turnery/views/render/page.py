@@ -17,7 +17,12 @@ from turnery.views.i18n.translations import install, translator
 from turnery.views.render.screen import Screen
 from turnery.views.render.teams import name_teams
 
-STYLESHEETS = ("css/table.css", "css/table-pieces.css", "css/table-parts.css")
+STYLESHEETS = (
+    "css/table.css",
+    "css/table-pieces.css",
+    "css/table-addons.css",
+    "css/table-parts.css",
+)
 """What the markup needs from static/, after css/site.css."""
 
 _SAFARI = re.compile(r"^(?!.*(?:Chrome|Chromium|Android)).*\bSafari/")
@@ -62,6 +67,7 @@ def render_table(
         viewer=viewer,
         game=viewer.module.name,
         script=asset_url(script) if script else None,
+        sounds={kind: asset_url(name) for kind, name in game_assets(viewer.module).sounds.items()},
         assets=screen.assets,
         active=match.active,
         teams=sorted(teams, key=lambda team: viewer.seat not in team.seats),

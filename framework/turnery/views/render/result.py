@@ -12,6 +12,7 @@ from turnery.engine.text import _
 from turnery.views.i18n.translations import Translator
 from turnery.views.render.messages import as_text
 from turnery.views.render.page import render_fragment
+from turnery.views.render.score_sheet import sheet_rows
 from turnery.views.render.screen import Screen
 from turnery.views.render.teams import name_teams
 
@@ -51,6 +52,7 @@ def render_result(
             table_rows += _rows(config.table, [0], values, timed, limited, reader)
             player_rows += _rows(config.player, seats, values, timed, limited, reader)
 
+    parts = screen.scene(match, []).parts
     return render_fragment(
         "result.html",
         viewer.language,
@@ -61,7 +63,8 @@ def render_result(
         together=together,
         ranked=not together and not info.losers_not_ranked,
         left=match.left,
-        scores=[Markup(score) for score in screen.scene(match, []).parts[2::2]],
+        scores=[Markup(score) for score in parts[2::2]],
+        sheet=sheet_rows(parts[1], ranking, reader),
         tie_breakers={
             index: " · ".join(map(str, info.split_tie_breaker(entry["score_aux"])))
             for index, entry in enumerate(rivals)

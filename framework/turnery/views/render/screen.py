@@ -97,8 +97,11 @@ class Screen:
         self._strict = strict
         self._writer = MessageWriter(self.viewer.translator, self.viewer.names)
         assets = game_assets(module)
-        self.assets = f"{assets.stylesheet or ''} {assets.script or ''}"
+        self.assets = " ".join(
+            [assets.stylesheet or "", assets.script or "", *assets.sounds.values()]
+        )
         """Changes with the game's files, so that an open page can tell that it has old ones."""
+        self._sounds = assets.sounds
         self._has_script = assets.script is not None
         self._page: list[str] = []
         self._actions: dict[str, Any] = {}
@@ -140,6 +143,8 @@ class Screen:
         self._page = page
         if scene.lines:
             change["lines"] = scene.lines
+        if self._sounds and (heard := self._sounds.keys() & {each["type"] for each in news}):
+            change["sounds"] = sorted(heard)
         if self._has_script and news:
             change["events"] = [[each["type"], each["args"]] for each in news]
         return change

@@ -16,6 +16,7 @@ let wanted = slider.valueAsNumber;
 let loading = false;
 let playing = null;
 
+delete root.dataset.sounds; // this page has no way to mute them
 const table = new Table(root, {
   resync: () => load(false),
   result: () => getText(`/tables/${id}/result?seat=${seat}`),

@@ -1,1 +1,1 @@
-"""Template helpers for larger parts of a board. docs/board-parts.md describes them."""
+"""Helpers for larger parts, which docs/board-parts.md and docs/table-parts.md describe."""

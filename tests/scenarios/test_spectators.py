@@ -7,7 +7,7 @@ from turnery.site.table.commands import COMMANDS
 def test_s23_watching_is_read_only(each_site):
     table = each_site.table("reversi", options={200: 9})
     before = table.play()
-    body = action(table.players[1].picture(table.id), seat=2)
+    body = action(table.players[1].picture(table.id), seat=2, state="Any", answer="never")
     for spectator in (each_site.anonymous(), each_site.guest(), each_site.admin()):
         socket = spectator.socket().watch(table.id)
         for name in COMMANDS.keys() - {"chat"}:

@@ -18,7 +18,7 @@ _KEYS = {
     "game_name", "players", "suggest_player_number", "not_recommend_player_number",
     "player_colors", "estimated_duration", "fast_additional_time", "medium_additional_time",
     "slow_additional_time", "tie_breaker_description", "tie_breaker_split", "is_coop",
-    "losers_not_ranked", "language_dependency", "disable_player_order_swap_on_rematch",
+    "losers_not_ranked", "language_dependency", "disable_player_order_swap_on_rematch", "bots",
 }  # fmt: skip
 _KEYS_WITHOUT_EFFECT = {
     "publisher", "publisher_website", "publisher_bgg_id", "bgg_id", "designer", "artist", "year",
@@ -48,6 +48,7 @@ class GameInfos:
     language_dependency: bool = False
     languages: Mapping[int, str] = field(default_factory=dict)
     disable_player_order_swap_on_rematch: bool = False
+    bots: bool = True
 
     def split_tie_breaker(self, score_aux: int) -> tuple[int, ...]:
         """The auxiliary score as shown: with `[100, 1]`, 307 is (3, 7) and -307 is (-3, -7)."""
@@ -85,6 +86,7 @@ def read_gameinfos(root: Node) -> GameInfos:
         disable_player_order_swap_on_rematch=root.optional(
             "disable_player_order_swap_on_rematch", Node.flag, False
         ),
+        bots=root.optional("bots", Node.flag, True),
     )
 
 

@@ -98,6 +98,8 @@ class Lobby:
     def add_bot(self, cached: CachedTable, user: int, team: int | None = None) -> Table:
         """The host seats one bot."""
         _check_host(cached.table, user)
+        if cached.table.module:
+            require_bots(cached.table.module)
         return self._seat(cached, Seat(free_seats(cached.table, team)[0], None))
 
     @with_locked_table
@@ -182,7 +184,8 @@ class Lobby:
         if old.rematch and self._cache.get(old.rematch).ended_at is None:
             return old.rematch
         module = self._playable(old.game, user)
-        seats = [Seat(rematch_seats(old, s.number)[0], None) for s in old.seats if s.is_bot]
+        bots = [seat for seat in old.seats if seat.is_bot and module.info.bots]
+        seats = [Seat(rematch_seats(old, bot.number)[0], None) for bot in bots]
         seats.append(self._new_seat(rematch_seats(old, asker.number)[0], user))
         options = choose_options(module, old.players, old.options)
         new = _new_table(module, old.players, options, user, in_order(seats))
@@ -206,6 +209,8 @@ class Lobby:
 
     def _set_up(self, table: Table, module: GameModule) -> tuple[Match, Step, dict[str, Any]]:
         """The game's first step, and what it changes about the table."""
+        if any(seat.is_bot for seat in table.seats):
+            require_bots(module)
         options = options_at_start(module, table.players, table.options)
         setup = module.new_setup(table.players, options)
         try:
@@ -238,6 +243,12 @@ class Lobby:
 
     def _seat(self, cached: CachedTable, seat: Seat) -> Table:
         return self._writer.amend(cached, seats=in_order([*cached.table.seats, seat]))
+
+
+def require_bots(module: GameModule) -> None:
+    """Refuse a bot at a game that is for people only."""
+    if not module.info.bots:
+        raise Refusal("no_bots", _("This game seats no bots: every seat needs a person."))
 
 
 def _new_table(

@@ -51,6 +51,7 @@ def list_games() -> list[Body]:
             "players": list(module.info.players),
             "status": game_access.status(module.name),
         }
+        | ({} if module.info.bots else {"bots": False})
         for module in game_access.visible(_reader().user)
     ]
 

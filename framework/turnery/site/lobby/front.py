@@ -19,6 +19,7 @@ from turnery.site.services import services
 from turnery.site.web import limits
 from turnery.site.web.errors import status_of
 from turnery.storage.accounts import User
+from turnery.tables.lobby import require_bots
 from turnery.tables import SPEEDS, Listing, Table
 from turnery.views.i18n.translations import translator
 
@@ -79,6 +80,8 @@ def play_bots(game: str) -> ResponseReturnValue:
     service = services().tables
     module = services().game_access.require_playable(current_user(), game)
     form = TableForm.read(module, {f"option-{SPEED}": str(NO_CLOCK)})
+    if form.players > 1:
+        require_bots(module)
     if not form.resolved.can_start:
         return redirect(f"/games/{game}", 303)
     user = user_or_new_guest(translate(_("Guest {number}", number=1000 + secrets.randbelow(9000))))

@@ -30,6 +30,7 @@ def test_no_page_offers_a_bot(site):
     for path in ("/", "/games/lanterns"):
         assert "/games/lanterns/bots" not in host.get(path).text
         assert "People only, no bots" in host.read(path)
+    assert "Seat a bot" not in host.read(f"/tables/{host.create()}")
     games = {game["game"]: game for game in host.get("/api/games").json}
     assert games["lanterns"]["bots"] is False
     assert "bots" not in games["reversi"]

@@ -19,8 +19,8 @@ from turnery.site.services import services
 from turnery.site.web import limits
 from turnery.site.web.errors import status_of
 from turnery.storage.accounts import User
-from turnery.tables.lobby import require_bots
 from turnery.tables import SPEEDS, Listing, Table
+from turnery.tables.lobby import require_bots
 from turnery.views.i18n.translations import translator
 
 blueprint = Blueprint("lobby", __name__)

@@ -1,6 +1,6 @@
 """What one accepted change to a table leaves behind."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Any
 
 
@@ -23,8 +23,17 @@ class Step:
     """The turns of events that the rules marked with `reveal`. It is not stored."""
 
     def to_json(self) -> dict[str, Any]:
-        data = {each.name: getattr(self, each.name) for each in fields(self) if each.compare}
-        return data | {"extra_time": {str(seat): time for seat, time in self.extra_time.items()}}
+        return {
+            "version": self.version,
+            "kind": self.kind,
+            "seat": self.seat,
+            "action": self.action,
+            "args": self.args,
+            "notifications": self.notifications,
+            "frames": self.frames,
+            "state": self.state,
+            "extra_time": {str(seat): time for seat, time in self.extra_time.items()},
+        }
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Step":

@@ -7,6 +7,8 @@ which shows no hidden value. For that alone, `reads.py` watches what the rules r
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property, lru_cache
+from itertools import repeat
 from typing import Any
 
 from turnery.engine.codec.sharing import parts
@@ -44,7 +46,10 @@ def _leaves(data: Any) -> Iterator[Any]:
                 yield from _leaves(item)
     elif isinstance(data, list | tuple):
         for item in data:
-            yield from _leaves(item)
+            if type(item) is int or type(item) is str:
+                yield type(item), item
+            elif item is not None:
+                yield from _leaves(item)
     elif data is not None:
         yield type(data), data
 
@@ -72,23 +77,37 @@ class _Place:
             waiting += [(part, viewers) for part in parts(value) if type(part) not in PLAIN]
 
 
+@lru_cache(maxsize=256)
+def _seen_by(marks: tuple[tuple[Visibility, ...], ...]) -> dict[Visibility, frozenset[Viewer]]:
+    """Who gets a field with each mark, given the marks that reach spectators and then each seat."""
+    return {
+        mark: frozenset(seat or None for seat, allowed in enumerate(marks) if mark in allowed)
+        for mark in Visibility
+    }
+
+
 class _Sighting:
     """What each viewer gets at one moment."""
 
     def __init__(self, position: Position) -> None:
         game = position.game
-        self.viewers: list[Viewer] = [None, *(player.seat for player in game.players)]
+        self._position = position
+        self.viewers: list[Viewer] = [None, *range(1, len(game.players) + 1)]
         self.places: list[_Place] = []
-        for holder in (game, *game.players):
-            marks = [(viewer, allowed_marks(position, holder, viewer)) for viewer in self.viewers]
-            seen_by = {m: frozenset(v for v, allowed in marks if m in allowed) for m in Visibility}
+        for seat, holder in zip(self.viewers, (game, *game.players), strict=True):
+            seen_by = _seen_by(tuple(map(position.marks_for, repeat(seat), self.viewers)))
             fields = layout_of(type(holder)).fields
             self.places += [_Place(holder, field, seen_by[field.audience]) for field in fields]
-        self.objects: dict[int, tuple[Any, frozenset[Viewer], _Place]] = {}
-        for place in (*self.places, *self._in_states(position)):
+
+    @cached_property
+    def objects(self) -> dict[int, tuple[Any, frozenset[Viewer], _Place]]:
+        """By id. Ask before the position changes."""
+        objects: dict[int, tuple[Any, frozenset[Viewer], _Place]] = {}
+        for place in (*self.places, *self._in_states(self._position)):
             for value, viewers in () if type(place.value) in PLAIN else place.objects():
-                also = self.objects[id(value)][1] if id(value) in self.objects else viewers
-                self.objects[id(value)] = value, viewers | also, place
+                also = objects[id(value)][1] if id(value) in objects else viewers
+                objects[id(value)] = value, viewers | also, place
+        return objects
 
     def _in_states(self, position: Position) -> Iterator[_Place]:
         for viewer in self.viewers:
@@ -126,7 +145,7 @@ class UndoVeto:
     def _uncovered(self, after: _Sighting) -> str | None:
         """A deck, list or piece has come into someone's sight, whatever it holds."""
         for key, (_value, knew, place) in self._before.objects.items():
-            if self._own_cards and self._actor in knew:
+            if len(knew) == len(after.viewers) or (self._own_cards and self._actor in knew):
                 continue
             if key in after.objects and key not in self._was_empty:
                 for viewer in after.viewers:
@@ -140,11 +159,14 @@ class UndoVeto:
         taken: list[tuple[_Place, set[Any]]] = []
         for old, new in zip(before.places, after.places, strict=True):
             if None not in old.viewers and not (self._own_cards and self._actor in old.viewers):
-                held = Counter(_leaves(everything.of(old.value)))
                 # The actor's own secrets can be shown without being moved or secretly read.
-                if self._actor not in old.viewers:
-                    kept = Counter(_leaves(everything.of(new.value)))
-                    held = held - kept if old.field.codec.has_deck else Counter()
+                is_own = self._actor in old.viewers
+                if not (is_own or old.field.codec.has_deck):
+                    continue
+                was, now = everything.of(old.value), [] if is_own else everything.of(new.value)
+                if repr(was) == repr(now):  # == would take 1 for True
+                    continue
+                held = Counter(_leaves(was)) - Counter(_leaves(now))
                 if held:
                     taken.append((old, set(held)))
         for viewer in before.viewers:

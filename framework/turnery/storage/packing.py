@@ -14,6 +14,7 @@ from turnery.engine.step import Step
 
 CHAIN = 32  # part of the stored format: readers rely on rows 1, 33, 65... standing alone
 _LEVEL = 6
+_MEMORY_LEVEL = 6  # clearing the usual tables would cost as much as packing a short row
 _KEPT_APART = ("version", "kind", "seat", "notifications")
 _HAS_DICTIONARY = 0x20  # FDICT, in the second byte of a zlib stream
 
@@ -38,7 +39,9 @@ def is_chained(packed: bytes) -> bool:
 
 def text_of(step: Step) -> bytes:
     """The log reads only the first line. The state is last, where the next row finds it nearest."""
-    rest = {key: value for key, value in step.to_json().items() if key not in _KEPT_APART}
+    rest = step.to_json()
+    for key in _KEPT_APART:
+        del rest[key]
     rest["state"] = rest.pop("state")
     return as_utf8(step.notifications) + b"\n" + as_utf8(rest)
 
@@ -57,9 +60,9 @@ def step_in(text: bytes, version: int, kind: str, seat: int | None) -> Step:
 def pack(number: int, text: bytes, before: Tail | None = None) -> Tail:
     """Row `number`, chained to `before` if that is the row before it and a chain may go on."""
     if before and before.number == number - 1 and number != chain_start(number):
-        packer = zlib.compressobj(_LEVEL, zdict=before.text)
+        packer = zlib.compressobj(_LEVEL, memLevel=_MEMORY_LEVEL, zdict=before.text)
     else:
-        packer = zlib.compressobj(_LEVEL)
+        packer = zlib.compressobj(_LEVEL, memLevel=_MEMORY_LEVEL)
     return Tail(number, packer.compress(text) + packer.flush(), text)
 
 

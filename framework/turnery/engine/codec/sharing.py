@@ -18,7 +18,7 @@ Path = list[Any]
 
 def parts(value: Any) -> list[Any]:
     """The values directly inside `value`. Those of a dict are its keys and values, by turns."""
-    if isinstance(value, list | tuple | set | frozenset):
+    if isinstance(value, (list, tuple, set, frozenset)):
         return list(value)
     if isinstance(value, dict):
         return [part for pair in value.items() for part in pair]

@@ -40,10 +40,11 @@ def piece(
     key: Any, face: Any = None, enters: str | None = None, leaves: str | None = None
 ) -> Markup:
     """Make an element slide, flip and fade."""
-    given = {"key": key, "face": face, "enters": enters, "leaves": leaves}
-    return Markup(
-        "".join(f' data-{k}="{escape(value)}"' for k, value in given.items() if value is not None)
-    )
+    html = ""
+    for name, value in ("key", key), ("face", face), ("enters", enters), ("leaves", leaves):
+        if value is not None:
+            html += f' data-{name}="{value if type(value) is int else escape(value)!s}"'
+    return Markup(html)
 
 
 def place(name: str) -> Markup:

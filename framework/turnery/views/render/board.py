@@ -16,7 +16,7 @@ from turnery.views.render.drawn import stripped
 from turnery.views.render.environment import GameTemplate, ViewError, game_template
 from turnery.views.render.helpers import PlayerNames
 from turnery.views.render.memory import Drawings, memory
-from turnery.views.render.messages import Drawers, as_text
+from turnery.views.render.messages import as_text
 from turnery.views.render.regions import call_macro
 
 if TYPE_CHECKING:
@@ -35,10 +35,6 @@ class Board:
     view: dict[str, Any]
     defined: dict[str, Any]
     """What the template defined at its top level."""
-
-    @property
-    def drawers(self) -> Drawers:
-        return {name[4:]: macro for name, macro in self.defined.items() if name[:4] == "log_"}
 
     def script_templates(self) -> dict[str, str]:
         found = {name: value for name, value in self.defined.items() if name.startswith("jstpl_")}

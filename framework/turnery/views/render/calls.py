@@ -30,6 +30,7 @@ _IMMUTABLE = frozenset({str, Markup, Drawn, Text, int, float, bool, tuple, range
 _READING = frozenset({"get", "items", "keys", "values", "copy", "index", "count"})
 _MAKERS = frozenset(map(id, (range, dict, Namespace, Cycler, Joiner)))
 _METHODS = (BuiltinMethodType, MethodType)
+_OF_LOOPS = frozenset({"index", "index0", "first", "last", "revindex"})
 _LONGEST_REMEMBERED = 100
 
 _escape_remembered = lru_cache(maxsize=4096)(escape)
@@ -115,6 +116,8 @@ class PlainEnvironment(Environment):
     def getattr(self, obj: Any, attribute: str) -> Any:
         if type(obj) is dict and attribute in obj:
             return obj[attribute]
+        if type(obj) is LoopContext and attribute in _OF_LOOPS:
+            return getattr(obj, attribute)
         kind = _computed_by(type(obj), attribute)  # type: ignore[arg-type]
         if kind is property:
             self.expect_effect()
@@ -164,7 +167,7 @@ class ReusingContext(GuardedContext):
             key = prefix + reuse.keys.of([args, kwargs] if kwargs else args)
         except NoKey:
             return function(*args, **kwargs)
-        if (html := memory.young.get(key)) is None and (html := memory.find(key)) is None:
+        if (html := memory.small.young.get(key)) is None and (html := memory.find(key)) is None:
             effects, html = reuse.effects, function(*args, **kwargs)
             if effects == reuse.effects:
                 memory.keep(key, html)

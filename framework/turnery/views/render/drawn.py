@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
+_FIRST, _LAST = slice(1), slice(-1, None)
+
 
 class Drawn(Markup):
     """Markup's methods make instances too. Those have no parts."""
@@ -18,6 +20,8 @@ class Drawn(Markup):
 
 
 def joined(parts: Sequence[str]) -> Drawn:
+    if len(parts) == 1 and type(only := parts[0]) is Drawn:
+        return only
     drawn = str.__new__(Drawn, "".join(parts))
     drawn.parts = tuple(parts)
     return drawn
@@ -29,28 +33,28 @@ def parts_of(html: str) -> tuple[str, ...]:
 
 def stripped(html: str) -> str:
     """Without white space at its ends, but still with its parts."""
-    if type(html) is not Drawn:
+    if not getattr(html, "parts", None):
         return str.strip(html)
-    bare: str = getattr(html, "bare", "") or _stripped(html, start=True, end=True)
-    if bare is not html:
-        html.bare = bare
+    bare: str | None = getattr(html, "bare", None)
+    if bare is None and (bare := _stripped(html, start=True, end=True)) is not html:
+        html.bare = bare  # type: ignore[attr-defined]
     return bare
 
 
 def _stripped(html: str, start: bool, end: bool) -> str:
-    text = str.lstrip(html) if start else html
-    text = str.rstrip(text) if end else text
-    if len(text) == len(html):
+    start = start and str.__getitem__(html, _FIRST).isspace()
+    end = end and str.__getitem__(html, _LAST).isspace()
+    if not (start or end):
         return html
-    parts = list(parts_of(html))
-    if not (text and parts):
-        return text
-    if start:
-        while not str.strip(parts[0]):
-            del parts[0]
-        parts[0] = _stripped(parts[0], start=True, end=False)
-    if end:
-        while not str.strip(parts[-1]):
-            del parts[-1]
-        parts[-1] = _stripped(parts[-1], start=False, end=True)
+    parts = list(getattr(html, "parts", ()))
+    if not parts or html.isspace():
+        return str.strip(html) if start and end else str.lstrip(html) if start else str.rstrip(html)
+    while start and (not parts[0] or parts[0].isspace()):
+        del parts[0]
+    while end and (not parts[-1] or parts[-1].isspace()):
+        del parts[-1]
+    if len(parts) == 1:
+        return stripped(parts[0]) if start and end else _stripped(parts[0], start, end)
+    parts[0] = _stripped(parts[0], start, False)
+    parts[-1] = _stripped(parts[-1], False, end)
     return joined(parts)

@@ -1,8 +1,7 @@
 """Status texts and log lines as HTML."""
 
-import copy
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
@@ -22,8 +21,8 @@ from turnery.views.i18n.translations import Translator
 from turnery.views.render.drawn import joined
 from turnery.views.render.regions import call_macro
 
-Drawers = Mapping[str, Callable[[Any], str]]
-"""By argument name, the template's macro that draws it."""
+Drawers = Mapping[str, Any]
+"""What a template defined. Its macro `log_NAME` draws the argument NAME."""
 
 _RIGHT_TO_LEFT = re.compile(
     "[\u0590-\u08ff\u200f\u202a-\u202e\u2066-\u2069\ufb1d-\ufdff\ufe70-\ufefc"
@@ -61,7 +60,9 @@ def _is_worded(value: Any) -> bool:
 
 def _own(value: Any) -> Any:
     """Viewers share a message, and a macro may change what it is given."""
-    return copy.deepcopy(value) if isinstance(value, list | dict) else value
+    if type(value) is list:
+        return [*map(_own, value)]
+    return {key: _own(item) for key, item in value.items()} if type(value) is dict else value
 
 
 class MessageWriter:
@@ -70,6 +71,7 @@ class MessageWriter:
     def __init__(self, translator: Translator, names: Mapping[int, str]) -> None:
         self._translator = translator
         self._names = {seat: name_html(seat, name) for seat, name in names.items()}
+        self._you = {seat: name_html(seat, translator.gettext(YOU.msgid)) for seat in names}
 
     def html(
         self, message: Message, drawers: Drawers, args: Mapping[str, Any] | None = None
@@ -80,8 +82,8 @@ class MessageWriter:
             name = pieces[index]
             if name not in values:
                 pieces[index] = f"{{{name}}}"
-            elif name in drawers and not _is_worded(values[name]):
-                pieces[index] = str.strip(call_macro(drawers[name], _own(values[name])))
+            elif (macro := f"log_{name}") in drawers and not _is_worded(values[name]):
+                pieces[index] = str.strip(call_macro(drawers[macro], _own(values[name])))
             else:
                 pieces[index] = self._word(values[name], drawers)
         return joined(pieces)
@@ -90,10 +92,8 @@ class MessageWriter:
         if isinstance(value, list):
             return ", ".join(self._word(item, drawers) for item in value)
         if isinstance(value, dict):
-            if value.get("you") and "$player" in value:
-                return name_html(value["$player"], self._translator.gettext(YOU.msgid))
             if "$player" in value:
-                return self._names[value["$player"]]
+                return (self._you if value.get("you") else self._names)[value["$player"]]
             if "$text" in value:
                 return self.html(value, drawers)
             if "face" in value:

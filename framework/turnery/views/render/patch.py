@@ -13,13 +13,15 @@ static/js/table/splice.js applies them.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import accumulate, compress, count, zip_longest
+from itertools import compress, count, zip_longest
 from operator import ne
+from typing import TypeVar
 
 from turnery.views.render.drawn import joined
 
+_T = TypeVar("_T")
 _Step = int | str | tuple[str] | tuple[int, int]
 Patch = int | str | tuple[_Step, ...]
 _Edit = tuple[int, int, str]  # the start and end of what is replaced, and its replacement
@@ -37,7 +39,7 @@ def make_patch(old: str, new: str) -> Patch:
         return 0
     if len(new) < _SHORTEST_PATCHED:
         return str(new)
-    return (_short_steps if len(old) + len(new) < _LONGEST_SHORT else _long_steps)(old, new)
+    return (_short_steps if len(old) + len(new) < _LONGEST_SHORT else _steps)(old, new)
 
 
 def _steps(old: str, new: str) -> tuple[_Step, ...]:
@@ -68,28 +70,48 @@ def _edits(old: str, new: str) -> list[_Edit]:
         before, after = _BEFORE_TAG.split(old), _BEFORE_TAG.split(new)
         if len(before) <= 2 and len(after) <= 2:
             return [_trimmed(str(old), str(new))]
-    offsets = [0, *accumulate(map(len, before))]
     edits: list[_Edit] = []
+    at = counted = 0
     for start, end, new_start, new_end in _changes(before, after):
+        at += sum(map(len, before[counted:start]))
         if end - start != new_end - new_start:
-            edits.append((offsets[start], offsets[end], joined(after[new_start:new_end])))
+            counted = start
+            length = sum(map(len, before[start:end]))
+            edits.append((at, at + length, joined(after[new_start:new_end])))
             continue
+        counted = end
         for index in range(start, end):
-            was, now, at = before[index], after[index - start + new_start], offsets[index]
-            if was == now:
-                continue
-            if not was or len(now) < _SHORTEST_KEPT:
-                edits.append((at, offsets[index + 1], now))
-                continue
-            inner = _short_edits if len(was) + len(now) < _LONGEST_SHORT else _long_edits
-            for first, last, text in inner(was, now):
-                edits.append((at + first, at + last, text))
+            was, now = before[index], after[index - start + new_start]
+            if was != now:
+                if not was or len(now) < _SHORTEST_KEPT:
+                    edits.append((at, at + len(was), now))
+                else:
+                    inner = _short_edits if len(was) + len(now) < _LONGEST_SHORT else _long_edits
+                    for first, last, text in inner(was, now):
+                        edits.append((at + first, at + last, text))
+            at += len(was)
     return edits
 
 
+def _remembered(compare: Callable[[str, str], _T], most: int) -> Callable[[str, str], _T]:
+    """For long texts, known by identity: hashing one would cost as much as comparing it."""
+    known: dict[tuple[int, int], tuple[_T, str, str]] = {}
+
+    def remembering(old: str, new: str) -> _T:
+        key = id(old), id(new)
+        if (found := known.get(key)) is None:
+            found = compare(old, new), old, new  # holding them keeps their ids theirs
+            if len(known) >= most:
+                known.clear()
+            known[key] = found
+        return found[0]
+
+    return remembering
+
+
 # The viewers of a table are drawn one after another, and often see the same change.
-_long_steps, _short_steps = lru_cache(maxsize=16)(_steps), lru_cache(maxsize=1024)(_steps)
-_long_edits, _short_edits = lru_cache(maxsize=32)(_edits), lru_cache(maxsize=2048)(_edits)
+_short_steps, _short_edits = lru_cache(maxsize=1024)(_steps), lru_cache(maxsize=2048)(_edits)
+_long_edits = _remembered(_edits, most=64)
 
 
 def _trimmed(old: str, new: str) -> _Edit:
@@ -104,6 +126,8 @@ def _changes(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int, int
     """The stretches of parts that differ. After each, it carries on from the nearest equal ones."""
     if len(old) == len(new):
         differing = [*compress(count(), map(ne, old, new))]
+        if len(differing) == 1:
+            return [(index := differing[0], index + 1, index, index + 1)]
         if len(differing) <= _MOST_PAIRED:
             return [(index, index + 1, index, index + 1) for index in differing]
     changes: list[tuple[int, int, int, int]] = []

@@ -69,13 +69,17 @@ class Region:
     def pick_given(self) -> Picker:
         return picker(self.reuse.keys, self._given)
 
+    def key(self, values: tuple[Any, ...]) -> bytes:
+        if not values or (len(values) == 1 and values[0] is None):  # such as only helpers
+            return self.prefix + b"."
+        return self.prefix + self.reuse.keys.of(self.pick_outer(*values))
+
     def find(self, values: tuple[Any, ...]) -> str | Section:
         """The drawing of a loop, an `if` or some text, or else a `Section` to draw it in."""
         if not self.reuse.is_on:
             return Section(self, None, ())
         try:
-            inputs = self.pick_outer(*values)
-            key = self.prefix + self.reuse.keys.of(inputs)
+            key = self.key(values)
         except NoKey:
             return Section(self, None, values)
         html = memory.find(key)
@@ -116,7 +120,7 @@ class RegionMacro(Macro, Keyed):
                 raise NoKey
             self._is_keying, inner_keys = True, reuse.inner_keys
             try:
-                self._key = region.prefix + reuse.keys.of(region.pick_outer(*self._outer()))
+                self._key = region.key(self._outer())
                 if self.is_settled:  # it will be part of many keys
                     self._key = digest(self._key)
             except NoKey:
@@ -188,7 +192,7 @@ class RegionMacro(Macro, Keyed):
         except NoKey:
             return [draw(self.run, *row) for row in rows]
         keys = [*map(shared.__add__, own)]
-        drawn: list[Any] = [*map(memory.young.get, keys)]
+        drawn: list[Any] = [*map(memory.small.young.get, keys)]
         index = -1
         for _ in range(drawn.count(None)):
             index = drawn.index(None, index + 1)
@@ -240,8 +244,7 @@ class Section:
         try:
             if self._body_key is None:
                 self._body_key = b""  # unless it has one
-                outer = region.pick_outer(*self._values[: region.outer_count])
-                self._body_key = digest(region.prefix + reuse.keys.of(outer))
+                self._body_key = digest(b"items" + region.key(self._values[: region.outer_count]))
             if not self._body_key:
                 return True
             key = self._item_key = self._body_key + reuse.keys.of(region.pick_given(*given))

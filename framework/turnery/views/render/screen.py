@@ -105,6 +105,7 @@ class Screen:
         self._has_script = assets.script is not None
         self._page: list[str] = []
         self._actions: dict[str, Any] = {}
+        self._unworded: dict[str, Any] = {}
 
     def full(self, match: Match, log: Iterable[Notification]) -> dict[str, Any]:
         """Everything that a page needs. `log` is already filtered for this seat."""
@@ -181,7 +182,7 @@ class Screen:
 
     def _scene(self, board: Board, match: Match, log: list[Notification], is_first: bool) -> Scene:
         viewer, write = self.viewer, self._writer.html
-        drawers = board.drawers
+        drawers = board.defined
         description = match.description(viewer.seat)
         lines = [write(each["message"], drawers, each["args"]) for each in log if each["message"]]
         # A pause has no description, so it tells what has just happened.
@@ -207,6 +208,9 @@ class Screen:
         for offer in match.offers(self.viewer.seat):
             offers[offer["action"]].append(list(offer["args"].values()))
         for name, action in actions.items():
+            if self._unworded.get(name) == action:
+                continue
+            self._unworded[name], action = action, dict(action)
             if action["label"]:
                 action["label"] = format_message(action["label"], self.viewer.translator)
             if takes_players := action.pop("players"):

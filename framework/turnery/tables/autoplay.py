@@ -13,6 +13,7 @@ from typing import Any
 from turnery.engine.errors import GameFault, Refusal
 from turnery.engine.match import Match
 from turnery.tables.background import spawn
+from turnery.tables.bot_reactions import asked_bots, choose_together
 from turnery.tables.bots import BotError, Bots
 from turnery.tables.cache import CachedTable, TableCache
 from turnery.tables.departures import Departures
@@ -94,6 +95,8 @@ class Autoplay:
             try:
                 if seat := next((n for n in table.active if table.seats[n - 1].left), None):
                     self._stand_in(table_id, table.version, seat)
+                elif asked := asked_bots(table):
+                    self._react(table, asked)
                 else:
                     self._bot_turn(table)
             except (GameFault, Refusal) as fault:
@@ -116,13 +119,30 @@ class Autoplay:
         self._writer.record(cached, match, step)
 
     def _bot_turn(self, table: Table) -> None:
-        """Play the bot's choice; if the game will not have it, any other legal move."""
         seat = next(seat for seat in table.active if table.seats[seat - 1].is_bot)
-        ready_at = time.monotonic() + (self._random.uniform(*BOT_PAUSE) if self._pause else 0)
+        ready_at = time.monotonic() + self._usual_pause()
         moves = table.moves(seat)
         choice = self._choice(table, seat, moves) if len(moves) > 1 else None
-        if self._closed.wait(max(0, ready_at - time.monotonic())):
-            return
+        if not self._closed.wait(max(0, ready_at - time.monotonic())):
+            self._play_choice(table, seat, moves, choice)
+
+    def _react(self, table: Table, seats: list[int]) -> None:
+        """Bots that may have to think all take as long as a player's page does."""
+        thinks = table.module is not None and table.module.bot is not None
+        seconds = (table.pass_after(seats[0]) or 0) if thinks else self._usual_pause()
+        moves = {seat: table.moves(seat) for seat in seats}
+        choices = choose_together(moves, partial(self._choice, table), seconds, self._closed)
+        for seat in seats:
+            if not self._closed.is_set():
+                self._play_choice(table, seat, moves[seat], choices.get(seat))
+
+    def _usual_pause(self) -> float:
+        return self._random.uniform(*BOT_PAUSE) if self._pause else 0
+
+    def _play_choice(
+        self, table: Table, seat: int, moves: list[dict[str, Any]], choice: Any
+    ) -> None:
+        """Play the bot's choice; if the game will not have it, any other legal move."""
         candidates = self._random.sample(moves, len(moves))
         crashes = 0
         for move in [choice, *candidates] if choice else candidates:

@@ -104,7 +104,10 @@ class Play:
         if version := self._first_answer(table, user, action_id):
             return version
         seat = playing_seat(table, user).number
-        match, step = self.judge(table, seat, "standing", Match.set_standing, seat, state, answer)
+        args = {"state": state, "answer": answer}
+        match, step = self.judge(
+            table, seat, "standing", Match.set_standing, seat, state, answer, args=args
+        )
         return self._writer.record(cached, match, step, action_id).version
 
     def _take_back(

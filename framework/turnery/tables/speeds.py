@@ -27,6 +27,10 @@ class Speed:
         return self.bonus is not None
 
     @property
+    def turn_based(self) -> bool:
+        return self.allowance is not None and not self.real_time
+
+    @property
     def open_for(self) -> int:
         """Seconds after which a table that has not started expires."""
         return 6 * HOUR if self.real_time else 7 * DAY

@@ -75,6 +75,11 @@ export class Input {
     this.#show();
   }
 
+  /** Whether a move is half made. */
+  get isChoosing() {
+    return this.#choice.clicks.length > 0;
+  }
+
   enable(enabled) {
     this.#enabled = enabled;
     this.#show();

@@ -4,6 +4,7 @@
 //   send(name, body)  a command; resolves to {version} or {error}, rejects if it may be lost
 //   resync()          asks for a full update
 //   result()          resolves to the end screen's HTML
+//   sendOnLeaving(name, body)  at a real-time table, sends a command from a page that is closing
 // The transport hands updates to `receive`, and calls `loseTouch` when it may be missing some.
 // The root element gets a "table:shown" event whenever it shows a new version.
 
@@ -15,6 +16,7 @@ import { Hooks } from "./hooks.js";
 import { Input } from "./input.js";
 import { keepingFocus } from "./keyboard.js";
 import { Parts } from "./parts.js";
+import { Reactions } from "./reactions.js";
 import { TableDom } from "./table_dom.js";
 import { Updates } from "./updates.js";
 import { ask, Widgets } from "./widgets.js";
@@ -37,6 +39,10 @@ export class Table {
   #input;
   #parts;
   #hooks;
+  #reactions;
+  #confirmTurnEnd;
+  #isConfirming = false;
+  #actions = [];
   #loaded;
   #updates = new Updates();
   #queue = [];
@@ -46,7 +52,9 @@ export class Table {
   /** The request on its way: its {action}, and its {version} once the server has confirmed it. */
   #pending = null;
 
-  constructor(root, transport) {
+  /** `confirmTurnEnd(body)` resolves to whether a move that ends the turn is to be sent. */
+  constructor(root, transport, { isRealTime = false, confirmTurnEnd = null } = {}) {
+    this.#confirmTurnEnd = confirmTurnEnd;
     this.#root = root;
     this.#transport = transport;
     this.#words = readJson(root, ".t-words");
@@ -55,6 +63,13 @@ export class Table {
     this.#widgets = new Widgets(root);
     this.#input = new Input(root, this.#words, (move) => this.#act(move), (why) => this.tell(why));
     this.#parts = new Parts(root, this.#input);
+    this.#reactions = new Reactions(root, this.#words, {
+      isRealTime,
+      isChoosing: () => this.#input.isChoosing,
+      pass: () => this.#send("act", { action: "pass", args: {}, prompt: this.#shown.prompt }, OUTDATED),
+      setStanding: (body) => this.#setStanding(body),
+      sendOnLeaving: (name, body) => transport.sendOnLeaving(name, { ...body, id: requestId() }),
+    });
     this.#hooks = new Hooks(root, {
       performAction: (action, args = {}) => this.#act({ action, args }),
       setButtons: (buttons) => this.#input.script({ buttons }),
@@ -136,7 +151,9 @@ export class Table {
         news = this.#dom.write(scene.lines, scene.replacesLog);
         this.#root.classList.toggle("is-my-turn", scene.actions.length > 0);
         this.#hooks.update(scene);
+        this.#actions = scene.actions;
         this.#input.update(scene.actions, scene.prompt);
+        this.#reactions.update(scene, facts.state);
         this.#dom.giveRoles();
         this.#widgets.update();
       });
@@ -182,6 +199,7 @@ export class Table {
   }
 
   #phase() {
+    if (this.#isConfirming) return "confirming";
     if (this.#pending) return this.#pending.version <= this.version ? "showing" : "pending";
     if (!this.#inTouch) return this.#shown.version ? "out-of-touch" : "loading";
     return this.#playing ? "showing" : "ready";
@@ -190,34 +208,61 @@ export class Table {
   /** What others do beside a player, in a simultaneous state, does not interrupt their choice. */
   #mayAct() {
     const { prompt } = this.#shown;
-    return this.#inTouch && !this.#pending && prompt !== null && prompt === this.#updates.prompt;
+    const isFree = !this.#pending && !this.#isConfirming;
+    return this.#inTouch && isFree && prompt !== null && prompt === this.#updates.prompt;
   }
 
   #refresh() {
     this.#root.dataset.phase = this.#phase();
     this.#root.classList.toggle("is-waiting", !this.#mayAct());
     this.#input.enable(this.#mayAct());
+    this.#reactions.enable(this.#mayAct());
   }
 
   async #act({ action, args }) {
     if (!this.#mayAct()) return false;
-    const { prompt } = this.#shown;
-    const question = this.#find(`[data-ask-before="${CSS.escape(action)}"]`)?.textContent;
-    if (question && !(await ask(this.#root, question))) {
-      this.#input.finish(action, false);
-      return false;
-    }
-    return this.#send("act", { action, args, prompt });
+    if (this.#reactions.holds(action)) return true;
+    const body = { action, args, prompt: this.#shown.prompt, id: requestId() };
+    const confirmation = this.#confirmation(body);
+    if (!confirmation || (await confirmation)) return this.#send("act", body);
+    this.#input.finish(action, false);
+    this.#refresh();
+    return false;
   }
 
-  async #send(name, body) {
+  /** The player's answer, if the move needs one. The game's own question replaces the countdown. */
+  #confirmation(body) {
+    const question = this.#find(`[data-ask-before="${CSS.escape(body.action)}"]`)?.textContent;
+    if (question) return ask(this.#root, question);
+    const offered = this.#actions.find(({ name }) => name === body.action);
+    if (!(this.#confirmTurnEnd && offered?.endsTurn && offered.matching(body.args).length)) return null;
+    this.#isConfirming = true;
+    this.tell(null);
+    this.#refresh();
+    return this.#confirmTurnEnd(body).finally(() => (this.#isConfirming = false));
+  }
+
+  /** Sends an earlier page's move again, if its decision is still open. */
+  resend(body) {
+    if (body.prompt === this.#shown.prompt && !this.#pending) this.#send("act", body);
+  }
+
+  /** It is no move, so the player's input goes on meanwhile. */
+  async #setStanding(body) {
+    const { error } = await this.#deliver("standing", { ...body, id: requestId() });
+    if (error) this.tell(error.message);
+    return !error;
+  }
+
+  /** Refusals with one of the `untold` codes are not shown. */
+  async #send(name, body, untold = []) {
     const pending = (this.#pending = { action: body.action });
     this.tell(null);
     this.#refresh();
-    const { error, version } = await this.#deliver(name, { ...body, id: requestId() });
+    const { error, version } = await this.#deliver(name, { id: requestId(), ...body });
     pending.version = version;
     if (error || version <= this.#shown.version) this.#release(!error);
-    if (error) this.tell(error.message);
+    if (error && !untold.includes(error.code)) this.tell(error.message);
     if (OUTDATED.includes(error?.code)) this.resync();
     setTimeout(
       () => this.#pending === pending && this.version < version && this.resync(),

@@ -45,6 +45,7 @@ export class Updates {
       Object.assign(scene, { prompt, actions });
     }
     Object.assign(scenes.at(-1), { version: update.version, status, replacesLog: update.full });
+    scenes.at(-1).standing = update.standing;
     Object.assign(this, { version: update.version, prompt });
     this.#page = page;
     return scenes;

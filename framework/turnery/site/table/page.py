@@ -33,7 +33,8 @@ def page(table_id: str) -> ResponseReturnValue:
     seat = _own_seat(table)
     if table.match is not None:
         try:
-            return _render("table/live.html", table, seat, table.match)
+            confirms = _confirms_turn(table, seat)
+            return _render("table/live.html", table, seat, table.match, confirms_turn=confirms)
         except GameFault as fault:
             services().tables.failures.record(table, "screen", fault, seat)
     return render_template("table/no_board.html", table=table, seat=seat)
@@ -90,6 +91,7 @@ def replay_update(table_id: str, version: str) -> ResponseReturnValue:
         log = _log(table, seat, match)
         with watchdog((table.id, "screen")):
             update = screen.full(match, log)
+    update.pop("standing", None)  # a replay may show another player's seat
     is_end = step.version == table.version and table.status != "playing"
     return update | {"version": step.version, "status": table.status if is_end else "replay"}
 
@@ -103,6 +105,24 @@ def set_preference(table_id: str) -> ResponseReturnValue:
         abort(400)
     services().preferences.set(user, table.module, preference, value)
     return "", 204
+
+
+@blueprint.post("/confirm-turn")
+def set_confirms_turn(table_id: str) -> ResponseReturnValue:
+    _table(table_id)
+    user, value = require_user(), request.form.get("value")
+    services().limits.check(limits.COMMAND, user.id)
+    if value not in ("0", "1"):
+        abort(400)
+    services().preferences.set_confirms_turn(user, value == "1")
+    return "", 204
+
+
+def _confirms_turn(table: Table, seat: int | None) -> bool | None:
+    """The player's preference, where it applies."""
+    if seat is None or not table.speed.turn_based:
+        return None
+    return services().preferences.confirms_turn(require_user())
 
 
 def _table(table_id: str) -> Table:
@@ -137,7 +157,7 @@ def _log(table: Table, seat: int | None, match: Match) -> list[dict[str, Any]]:
     return services().tables.archive.log(table, seat, match.version + 1, table_json.LOG_VERSIONS)
 
 
-def _render(template: str, table: Table, seat: int | None, match: Match) -> str:
+def _render(template: str, table: Table, seat: int | None, match: Match, **more: Any) -> str:
     screen, log = _screen(table, seat), _log(table, seat, match)
     module = screen.viewer.module
 
@@ -158,4 +178,5 @@ def _render(template: str, table: Table, seat: int | None, match: Match) -> str:
         stylesheets=STYLESHEETS,
         has_sounds=bool(game_assets(module).sounds),
         game_stylesheet=game_assets(module).stylesheet,
+        **more,
     )

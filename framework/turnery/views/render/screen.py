@@ -106,6 +106,7 @@ class Screen:
         self._page: list[str] = []
         self._actions: dict[str, Any] = {}
         self._unworded: dict[str, Any] = {}
+        self._standing: list[dict[str, Any]] = []
 
     def full(self, match: Match, log: Iterable[Notification]) -> dict[str, Any]:
         """Everything that a page needs. `log` is already filtered for this seat."""
@@ -114,6 +115,7 @@ class Screen:
         update = {"full": True, "page": [*map(str, self._page)], "lines": scene.lines}
         update |= scene.for_script
         self._add_offers(update, match)
+        self._add_standing(update, match, is_first=True)
         return update | {"actions": dict(self._actions), "assets": self.assets}
 
     def advance(self, match: Match, step: Step) -> dict[str, Any]:
@@ -128,6 +130,7 @@ class Screen:
         if pauses:
             update["pauses"] = pauses
         self._add_offers(update, match)
+        self._add_standing(update, match)
         self.version = step.version
         return update
 
@@ -198,6 +201,18 @@ class Screen:
             for_script |= {"templates": board.script_templates(), "prefs": viewer.prefs}
         board.defined.clear()  # macros refer back to it, and collecting such cycles is costly
         return Scene(_facts(match, viewer.seat, board.view), parts, [*map(str, lines)], for_script)
+
+    def _add_standing(self, update: dict[str, Any], match: Match, is_first: bool = False) -> None:
+        """The seat's own standing answers, when they are new."""
+        seat = self.viewer.seat
+        if seat is None or not match.rules.reactions:
+            return
+        answers = [] if match.finished or seat in match.left else match.standing_answers(seat)
+        if is_first or answers != self._standing:
+            self._standing, translator = answers, self.viewer.translator
+            update["standing"] = [
+                each | {"title": format_message(each["title"], translator)} for each in answers
+            ]
 
     def _add_offers(self, update: dict[str, Any], match: Match) -> None:
         """Each legal move as a row of values, and each action's settings when they are new."""

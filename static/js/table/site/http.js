@@ -21,8 +21,8 @@ export async function getText(path) {
 }
 
 /** Resolves to the API's answer, which may be a refusal. */
-export async function callApi(path, body, timeout = TIMEOUT) {
+export async function callApi(path, body, timeout = TIMEOUT, keepalive = false) {
   const headers = { "Content-Type": "application/json" };
   const options = body ? { method: "POST", headers, body: JSON.stringify(body) } : {};
-  return (await request(path, { ...options, timeout })).json();
+  return (await request(path, { ...options, timeout, keepalive })).json();
 }

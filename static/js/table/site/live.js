@@ -10,6 +10,7 @@ import { enablePreferences } from "./preferences.js";
 import { enableRules } from "./rules.js";
 import { enableSeats } from "./seats.js";
 import { SiteTransport } from "./transport.js";
+import { TurnEnd } from "./turn_end.js";
 
 const SHORTEST_TIME_BETWEEN_RELOADS = 5000;
 const LONGEST_TIME_BETWEEN_RELOADS = 60_000;
@@ -19,7 +20,11 @@ const RELOADS_SPREAD_OVER = 3000;
 const root = document.querySelector(".t-table");
 const settings = readJson(document, "#table-settings");
 const transport = new SiteTransport(settings);
-const table = new Table(root, transport);
+const turnEnd = settings.turnBased && new TurnEnd(root, transport, settings, (why) => table.tell(why));
+const table = new Table(root, transport, {
+  isRealTime: settings.realTime,
+  confirmTurnEnd: turnEnd && ((body) => turnEnd.confirm(body)),
+});
 let reloading = false;
 
 /** In the middle of a deploy, servers of both releases may answer; so reloads back off. */
@@ -61,6 +66,12 @@ document.addEventListener("click", ({ target }) => {
   if (name) command(name, agree ? { agree: agree === "true" } : {});
 });
 
+function resendUnsent() {
+  const body = turnEnd && turnEnd.takeUnsent();
+  if (body) table.resend(body);
+}
+
+root.addEventListener("table:shown", resendUnsent, { once: true });
 enableSeats(root, transport, settings, command);
 enableChat(document.querySelector(".table-chat"), transport, settings);
 enablePreferences(document.querySelector("#preferences"), transport, settings);

@@ -70,10 +70,19 @@ export class SiteTransport {
     const timeout = this.#backoff.timeout(TIMEOUT);
     const answer = bySocket
       ? await this.#socket.request(name, { ...body, table })
-      : await callApi(`/api/tables/${table}/${name === "act" ? "actions" : name}`, body, timeout);
+      : await callApi(this.#pathOf(name), body, timeout);
     if (PASSING.includes(answer.error?.code)) throw new Error(answer.error.message);
     if (!this.#watching) this.#poll(++this.#attempt);
     return answer;
+  }
+
+  /** The browser finishes this request even if the page closes. */
+  sendOnLeaving(name, body) {
+    callApi(this.#pathOf(name), body, TIMEOUT, true).catch(() => {});
+  }
+
+  #pathOf(command) {
+    return `/api/tables/${this.#settings.table}/${command === "act" ? "actions" : command}`;
   }
 
   result() {

@@ -112,7 +112,12 @@ def test_a_move_that_was_lost_on_leaving_is_sent_on_the_next_visit(parley, look,
 
 @pytest.mark.parametrize(
     ("wall", "press", "answer"),
-    [(2, None, "pass"), (NOBODY, None, "pass"), (NOBODY, "Pass", "pass"), (2, "Never react", "never")],
+    [
+        (2, None, "pass"),
+        (NOBODY, None, "pass"),
+        (NOBODY, "Pass", "pass"),
+        (2, "Never react", "never"),
+    ],
 )
 def test_an_asked_page_answers_at_the_same_moment(parley, still, wall, press, answer):
     table = parley.table("parley", options={WALL: wall})

@@ -78,7 +78,9 @@ def seen_by_others(site, wall, answer):
     """All that the attacker and a spectator get, live and afterwards, as seat 2 passes."""
     table = site.table("parley", options={WALL: wall})
     viewers = table.players[0], site.anonymous()
-    sockets = [each.socket().watch(table.id, html=html) for each in viewers for html in (False, True)]
+    sockets = [
+        each.socket().watch(table.id, html=html) for each in viewers for html in (False, True)
+    ]
     act(table, 1, "attack")
     assert [each.picture(table.id)["pass_after"] for each in table.players] == [None, 2]
     if answer == "pass":
@@ -88,7 +90,11 @@ def seen_by_others(site, wall, answer):
     for socket in sockets:
         socket.update(3)
     seen = [socket.events("update") for socket in sockets]
-    for path in (f"{table.api}/log", f"{table.api}/history/3", f"/tables/{table.id}/replay/3?step=1"):
+    for path in (
+        f"{table.api}/log",
+        f"{table.api}/history/3",
+        f"/tables/{table.id}/replay/3?step=1",
+    ):
         seen += [each.get(path).json() for each in viewers]
     site.close_sockets()
     # How long the test took shows in the clocks, and who has the wall in the options.

@@ -10,7 +10,10 @@ import { rangeLength, same, valuesOf } from "./offers.js";
 const MOST_BUTTONS = 12;
 
 export function controlsFor(choice, actions) {
-  const plain = actions.filter((action) => !action.params.length && action.offers.length);
+  const isPass = (action) => action.after !== undefined;
+  const plain = actions
+    .filter((action) => !action.params.length && action.offers.length)
+    .sort((a, b) => isPass(a) - isPass(b));
   const begun = choice.candidates.filter(
     (candidate) => actions.includes(candidate.action) && candidate.action.params.length,
   );
@@ -19,7 +22,7 @@ export function controlsFor(choice, actions) {
     ...plain.map((action) => ({
       label: labelOf(action, {}),
       move: action.complete({}),
-      secondary: choice.clicks.length > 0,
+      secondary: choice.clicks.length > 0 || isPass(action),
     })),
   ];
 }

@@ -148,7 +148,7 @@ def test_a_turn_based_table_waits_for_the_answer(parley, still):
     act(table, 1, "attack")
     page, _bob = still(table, 2)
     assert sent_within(page, 5000) == []
-    button(page, "Always react when I can").click()
+    button(page, "Always react").click()
     assert sent_within(page, 0) == ["always"]
     expect(page.get_by_label("Walls")).to_have_value("always")
 

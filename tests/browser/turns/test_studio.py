@@ -20,6 +20,6 @@ def test_typing_restarting_and_standing_answers_in_the_studio(tmp_path, new_page
         first.get_by_role("button", name="Restart turn").click()
         assert seat.settle(3).log == ["Player 1 says 月, twice", "Player 1 restarts their turn"]
         first.get_by_role("button", name="Attack").click()
-        second.get_by_role("button", name="Always react when I can").click()
+        second.get_by_role("button", name="Always react").click()
         assert seat.settle(5).log[-1] == "Player 2 shows a wall"
         expect(second.get_by_label("Walls")).to_have_value("always")

@@ -29,7 +29,9 @@ export class TurnEnd {
       const problem = this.#preference.closest("dialog").querySelector(".table-problem");
       this.#savePreference((message) => (problem.textContent = message));
     });
-    this.#box.addEventListener("click", ({ target }) => {
+    this.#box.addEventListener("click", ({ target, detail }) => {
+      // These buttons appear under the pointer, where the rest of a double click would hit one.
+      if (detail > 1) return;
       const answer = target.closest("button")?.value;
       if (answer) this.#end(answer !== "cancel");
       if (answer !== "never") return;

@@ -15,6 +15,7 @@ def test_the_tutorial_leads_through_a_leak_to_a_sound_game(tmp_path):
     for command, promised, done in follow(tmp_path, sys.executable):
         outcomes.append((command, done.returncode))
         assert done.returncode == (": leak" in promised), done.stdout + done.stderr
+        assert "note:" not in done.stdout  # so the free bot searches it
         if promised:
             assert headlines(done.stdout) == headlines(promised)
         if command == "pytest":

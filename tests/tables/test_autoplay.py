@@ -3,7 +3,8 @@
 import pytest
 
 from support.table_services import ANN, BOB, FAR, TROUBLE, advance, scores, started, until
-from turnery.tables import autoplay, bots
+from turnery.tables import autoplay
+from turnery.tables.bots import pool
 
 MANNER = 100
 SOUND, CRASHES, HANGS, CHEATS = range(4)
@@ -31,7 +32,7 @@ def test_a_reloaded_bot_replaces_the_old_one(club, service):
 
 @pytest.mark.parametrize(("manner", "trace"), [(CRASHES, "undecided"), (HANGS, "took over")])
 def test_a_failing_bot_is_recorded_and_plays_at_random(service, monkeypatch, manner, trace):
-    monkeypatch.setattr(bots, "THINKING_SECONDS", 0.3 if manner == HANGS else 30)
+    monkeypatch.setattr(pool, "THINKING_SECONDS", 0.3 if manner == HANGS else 30)
     table_id = started(service, "ballot", users=(ANN,), bots=1, options={MANNER: manner})
     until(lambda: service.cache.get(table_id).active == (1,))
     assert trace in service.failures.newest()[0].traceback
@@ -43,7 +44,7 @@ def test_a_bots_illegal_choice_gives_way_to_a_legal_one(service):
 
 
 def test_a_thinking_bot_holds_up_nobody_and_its_move_survives_a_restart(club, service, monkeypatch):
-    monkeypatch.setattr(bots, "THINKING_SECONDS", 600)
+    monkeypatch.setattr(pool, "THINKING_SECONDS", 600)
     table_id = started(service, "ballot", users=(ANN,), bots=1, options={MANNER: HANGS})
     assert advance(service, started(service), ANN) == 2
     assert service.play.act(table_id, ANN, "vote", {"points": 1}) == 2

@@ -10,7 +10,7 @@ from support import TEST_GAMES
 from support.parley import DAILY, NO_CLOCK, NOBODY, SPEED, WALL
 from support.table_services import ANN, BOB, started, until
 from turnery.tables import autoplay
-from turnery.tables.bot_reactions import choose_together
+from turnery.tables.bots.reactions import choose_together
 
 
 @pytest.fixture

@@ -119,6 +119,12 @@ def _days(context: click.Context, option: click.Parameter, text: str | None) -> 
     callback=_days,
     help="Remove a game's replay this long after it ends. By default they are kept for ever.",
 )
+@_option(
+    "--bot-cores",
+    default=0.5,
+    type=click.FloatRange(0, 1024),
+    help="The CPU that all searching bots share, in cores. More bots then play more weakly.",
+)
 @_option("--metrics", metavar="[HOST:]PORT", callback=_address, help="Serve Prometheus metrics.")
 @_option(
     "--log-level",

@@ -38,7 +38,9 @@ class Flow:
         self._game = game
         self._turn = game._turn
         self._instances: dict[str, Any] = {}
-        """Each state that was used so far. One without fields is used again."""
+        """Each state that was used so far."""
+        self._plain: dict[str, Any] = {}
+        """Those without fields, which are used again."""
         self._offered: dict[int, list[Move]] = {}
         self.stack = Stack()
         self.own_stacks: dict[int, Stack] = defaultdict(Stack)
@@ -63,12 +65,13 @@ class Flow:
 
     def _bound(self, name: str, stack: Stack) -> Any:
         if stack.current is None:
+            if name in self._plain:
+                return self._plain[name]
             kind = self.kind_of(name)
             layout = state_layout(kind)
             if not layout.fields:
-                return self._instances.get(name) or self._instances.setdefault(
-                    name, kind(self._game)
-                )
+                self._plain[name] = self._instances[name] = kind(self._game)
+                return self._plain[name]
             stack.current = Entry(blank(kind), NOBODY)
             layout.require(stack.current.state, layout.shown)
         state = stack.current.state

@@ -38,7 +38,12 @@ class Services:
         self.game_access = GameAccess(GameStore(database), catalog, bus)
         self.reloader = Reloader(database, catalog, bus)
         self.tables = TableService(
-            database, catalog, bus, settings.rate_limits, self._require_playable
+            database,
+            catalog,
+            bus,
+            settings.rate_limits,
+            self._require_playable,
+            settings.bot_cores / settings.workers,
         )
 
     def _require_playable(self, game: str, user: int) -> None:

@@ -28,6 +28,7 @@ class Settings:
     trusted_proxies: int = 0
     forum_url: str | None = None
     keep_replays: float | None = None
+    bot_cores: float = 0.5
     metrics: str | None = None
     log_level: str = "info"
     secret_key: str = field(default="", repr=False)

@@ -27,6 +27,7 @@ class Seat:
     is_guest: bool = False
     left: bool = False
     wants_abandon: bool = False
+    level: str | None = None
 
     @property
     def is_bot(self) -> bool:
@@ -74,7 +75,7 @@ _STAMP = sa.select(tables.c.revision, LAST_NUMBER).where(tables.c.id == sa.bindp
 _SUMMARIES = (
     sa.select(
         *_COLUMNS,
-        *seats.c["seat", "user_id", "has_left", "wants_abandon"],
+        *seats.c["seat", "user_id", "has_left", "wants_abandon", "level"],
         *users.c["name", "is_guest"],
         *moves.c["number", "uptime", "turn"],
     )
@@ -119,7 +120,8 @@ def read_summaries(conn: sa.Connection, ids: Sequence[str]) -> list[Summary]:
 
 def _seat(row: sa.RowMapping) -> Seat:
     name, is_guest = row["name"] or "", bool(row["is_guest"])
-    return Seat(row["seat"], row["user_id"], name, is_guest, row["has_left"], row["wants_abandon"])
+    flags = row["has_left"], row["wants_abandon"]
+    return Seat(row["seat"], row["user_id"], name, is_guest, *flags, row["level"])
 
 
 def read_stamps(conn: sa.Connection, ids: Collection[str]) -> dict[str, tuple[int, int]]:
@@ -183,6 +185,7 @@ def _insert_seats(conn: sa.Connection, table: TableRow, new: Sequence[Seat]) -> 
             "user_id": seat.user,
             "has_left": seat.left,
             "wants_abandon": seat.wants_abandon,
+            "level": seat.level,
             "ended_at": table.ended_at,
             **{key: results.get(seat.number, {}).get(key) for key in ("score", "rank", "won")},
         }

@@ -13,8 +13,8 @@ from typing import Any
 from turnery.engine.errors import GameFault, Refusal
 from turnery.engine.match import Match
 from turnery.tables.background import spawn
-from turnery.tables.bot_reactions import asked_bots, choose_together
-from turnery.tables.bots import BotError, Bots
+from turnery.tables.bots.reactions import asked_bots, choose_together
+from turnery.tables.bots.thinking import Thinking
 from turnery.tables.cache import CachedTable, TableCache
 from turnery.tables.departures import Departures
 from turnery.tables.failures import Failures
@@ -38,6 +38,7 @@ class Autoplay:
         play: Play,
         departures: Departures,
         failures: Failures,
+        thinking: Thinking,
         pause: bool,
     ) -> None:
         self._cache = cache
@@ -46,7 +47,7 @@ class Autoplay:
         self._departures = departures
         self._failures = failures
         self._pause = pause
-        self._bots = Bots()
+        self._thinking = thinking
         self._random = random.Random()
         self._woken: dict[str, bool] = {}  # the tables with a runner, and whether to look again
         self._guard = threading.Lock()
@@ -65,7 +66,7 @@ class Autoplay:
         """Stop after the moves in hand. The next worker to start makes the rest."""
         self._closed.set()
         self._writer.automatic_turns.put(None)
-        self._bots.close()
+        self._thinking.close()
         give_up = time.monotonic() + 5
         while self._woken and time.monotonic() < give_up:
             time.sleep(0.01)
@@ -122,16 +123,17 @@ class Autoplay:
         seat = next(seat for seat in table.active if table.seats[seat - 1].is_bot)
         ready_at = time.monotonic() + self._usual_pause()
         moves = table.moves(seat)
-        choice = self._choice(table, seat, moves) if len(moves) > 1 else None
+        choice = self._thinking.choose(table, seat, moves) if len(moves) > 1 else None
         if not self._closed.wait(max(0, ready_at - time.monotonic())):
             self._play_choice(table, seat, moves, choice)
 
     def _react(self, table: Table, seats: list[int]) -> None:
-        """Bots that may have to think all take as long as a player's page does."""
-        thinks = table.module is not None and table.module.bot is not None
-        seconds = (table.pass_after(seats[0]) or 0) if thinks else self._usual_pause()
+        """Bots may have to think, so they all take as long as a player's page does."""
+        seconds = table.pass_after(seats[0]) or 0
         moves = {seat: table.moves(seat) for seat in seats}
-        choices = choose_together(moves, partial(self._choice, table), seconds, self._closed)
+        choices = choose_together(
+            moves, partial(self._thinking.choose, table), seconds, self._closed
+        )
         for seat in seats:
             if not self._closed.is_set():
                 self._play_choice(table, seat, moves[seat], choices.get(seat))
@@ -156,16 +158,6 @@ class Autoplay:
                 if crashes == _CRASHES_PER_TURN:
                     raise
         raise GameFault(f"the game accepted none of the moves that it offered to seat {seat}")
-
-    def _choice(self, table: Table, seat: int, moves: list[dict[str, Any]]) -> Any:
-        if table.module is None or table.module.bot is None:
-            return None
-        try:
-            return self._bots.choose(table.module, table.view(seat), moves)
-        except (BotError, GameFault) as error:
-            if not self._closed.is_set():
-                self._failures.record(table, "bot", error, seat)
-            return None
 
     @with_locked_table
     def _bot_move(

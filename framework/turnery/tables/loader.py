@@ -1,6 +1,7 @@
 """Builds table snapshots from the database. Stored states are the truth: no rule runs again."""
 
 from collections.abc import Mapping
+from typing import Any
 
 from turnery.engine.match import Match, Setup, Step
 from turnery.modules import GameModule
@@ -64,3 +65,7 @@ def _read_moves(database: Database, table: Table, first: int, last: int) -> list
 
 def _clocks(move: StoredMove) -> Clocks:
     return Clocks.from_json(move.row.uptime, move.row.turn)
+
+
+def read_state(database: Database, table: Table, version: int) -> dict[str, Any]:
+    return read_steps(database, table, version, version)[0][0].state

@@ -12,6 +12,7 @@ from turnery.modules import Catalog, GameModule
 from turnery.storage.database import Database
 from turnery.storage.table_lists import unfinished_of
 from turnery.storage.tables import Seat, seat_for
+from turnery.tables.bots.levels import check_level
 from turnery.tables.cache import CachedTable, TableCache
 from turnery.tables.clocks import Clocks
 from turnery.tables.failures import Failures
@@ -95,12 +96,15 @@ class Lobby:
         return self._seat(cached, self._new_seat((due or free)[0], user))
 
     @with_locked_table
-    def add_bot(self, cached: CachedTable, user: int, team: int | None = None) -> Table:
+    def add_bot(
+        self, cached: CachedTable, user: int, team: int | None = None, level: str | None = None
+    ) -> Table:
         """The host seats one bot."""
         _check_host(cached.table, user)
         if cached.table.module:
             require_bots(cached.table.module)
-        return self._seat(cached, Seat(free_seats(cached.table, team)[0], None))
+        check_level(level)
+        return self._seat(cached, Seat(free_seats(cached.table, team)[0], None, level=level))
 
     @with_locked_table
     def swap(self, cached: CachedTable, user: int, one: object, other: object) -> Table:
@@ -185,7 +189,7 @@ class Lobby:
             return old.rematch
         module = self._playable(old.game, user)
         bots = [seat for seat in old.seats if seat.is_bot and module.info.bots]
-        seats = [Seat(rematch_seats(old, bot.number)[0], None) for bot in bots]
+        seats = [Seat(rematch_seats(old, bot.number)[0], None, level=bot.level) for bot in bots]
         seats.append(self._new_seat(rematch_seats(old, asker.number)[0], user))
         options = choose_options(module, old.players, old.options)
         new = _new_table(module, old.players, options, user, in_order(seats))

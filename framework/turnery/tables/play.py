@@ -12,7 +12,7 @@ from turnery.storage.errors import Conflict
 from turnery.storage.moves import number_of_action
 from turnery.tables.cache import CachedTable, TableCache
 from turnery.tables.failures import Failures
-from turnery.tables.loader import read_steps
+from turnery.tables.loader import read_state
 from turnery.tables.refusals import check_request_id, playing_seat, working_copy
 from turnery.tables.retry import ATTEMPTS, busy, is_worth_retrying, with_locked_table
 from turnery.tables.table import Table
@@ -127,7 +127,7 @@ class Play:
         seat = playing_seat(table, user).number
         if version not in (None, table.version) or prompt not in (None, table.prompt(seat)):
             raise outdated()
-        state_at = partial(self._state_at, table)
+        state_at = partial(read_state, self._database, table)
         match, step = self.judge(table, seat, what, rule, seat, state_at)
         return self._writer.record(cached, match, step, action_id).version
 
@@ -148,9 +148,6 @@ class Play:
         except GameFault as fault:
             self._failures.record(table, what, fault, seat, args)
             raise
-
-    def _state_at(self, table: Table, version: int) -> dict[str, Any]:
-        return read_steps(self._database, table, version, version)[0][0].state
 
     def _first_answer(self, table: Table, user: int | None, action_id: str | None) -> int | None:
         """The version that the user's request already made, if it is a repeat."""

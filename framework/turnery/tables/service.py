@@ -11,6 +11,7 @@ from turnery.storage.uptime import Uptime
 from turnery.tables.archive import Archive
 from turnery.tables.autoplay import Autoplay
 from turnery.tables.background import spawn
+from turnery.tables.bots.thinking import BOT_CORES, Thinking
 from turnery.tables.bus import LOBBY, RESYNC, Bus, table_topic
 from turnery.tables.cache import TableCache
 from turnery.tables.chat import Chat
@@ -44,6 +45,7 @@ class TableService:
         bus: Bus,
         limits: bool = True,
         require_playable: Callable[[str, int], object] = lambda game, user: None,
+        bot_cores: float = BOT_CORES,
     ) -> None:
         self._database = database
         self._bus = bus
@@ -55,7 +57,8 @@ class TableService:
         self.play = play = Play(database, cache, writer, failures)
         self.lobby = Lobby(database, catalog, cache, writer, failures, require_playable, limits)
         self.departures = departures = Departures(database, cache, writer, play, uptime)
-        self.autoplay = Autoplay(cache, writer, play, departures, failures, pause=limits)
+        thinking = Thinking(database, failures, bot_cores)
+        self.autoplay = Autoplay(cache, writer, play, departures, failures, thinking, pause=limits)
         self.clock_stops = ClockStops(database, catalog, cache, writer, failures, uptime)
         self.upkeep = Upkeep(database, cache, self.autoplay, departures, self.clock_stops, uptime)
         self.archive = Archive(database, failures)

@@ -20,6 +20,7 @@ from turnery.site.web import limits
 from turnery.site.web.errors import status_of
 from turnery.storage.accounts import User
 from turnery.tables import SPEEDS, Listing, Table
+from turnery.tables.bots.levels import check_level
 from turnery.tables.lobby import require_bots
 from turnery.views.i18n.translations import translator
 
@@ -79,6 +80,7 @@ def play_bots(game: str) -> ResponseReturnValue:
     """Straight into a game. A first-time visitor gets a name, which they can change later."""
     service = services().tables
     module = services().game_access.require_playable(current_user(), game)
+    check_level(level := request.form.get("level"))
     form = TableForm.read(module, {f"option-{SPEED}": str(NO_CLOCK)})
     if form.players > 1:
         require_bots(module)
@@ -87,7 +89,7 @@ def play_bots(game: str) -> ResponseReturnValue:
     user = user_or_new_guest(translate(_("Guest {number}", number=1000 + secrets.randbelow(9000))))
     table = _create(user, module, form)
     while not table.is_full:
-        table = service.lobby.add_bot(table.id, user.id)
+        table = service.lobby.add_bot(table.id, user.id, None, level)
     service.lobby.start(table.id, user.id)
     return redirect(f"/tables/{table.id}", 303)
 

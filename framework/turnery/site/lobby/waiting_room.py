@@ -48,7 +48,8 @@ def join(table_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/bots")
 def add_bot(table_id: str) -> ResponseReturnValue:
-    return _to(services().tables.lobby.add_bot(table_id, _actor(), _team()))
+    level = request.form.get("level")
+    return _to(services().tables.lobby.add_bot(table_id, _actor(), _team(), level))
 
 
 @blueprint.post("/bots/remove")

@@ -83,7 +83,9 @@ def _join(services: Services, table_id: str, user: User, body: Body) -> Body:
 
 def _add_bot(services: Services, table_id: str, user: User, body: Body) -> Body:
     team = optional(body, "team", int)
-    return _outcome(services.tables.lobby.add_bot(table_id, user.id, team), user)
+    return _outcome(
+        services.tables.lobby.add_bot(table_id, user.id, team, optional(body, "level", str)), user
+    )
 
 
 def _swap(services: Services, table_id: str, user: User, body: Body) -> Body:

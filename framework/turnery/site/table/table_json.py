@@ -47,6 +47,7 @@ def summary(service: TableService, table: Table, seat: int | None, language: str
                 "name": names[taken.number],
                 "user": taken.user,
                 "bot": taken.is_bot,
+                **({"level": taken.level} if taken.level else {}),
                 "guest": taken.is_guest,
                 "left": taken.left,
             }

@@ -15,6 +15,7 @@ from turnery.site.accounts.names import LONGEST_NAME
 from turnery.site.services import services
 from turnery.site.web import assets
 from turnery.site.web.security import csrf_field, csrf_token
+from turnery.tables.bots.levels import LEVELS
 from turnery.views.i18n import translations
 
 
@@ -24,6 +25,7 @@ def install(app: Flask) -> None:
     translations.install(environment, lambda: translations.translator(current_language()))
     environment.globals.update(
         LANGUAGES=translations.LANGUAGES,
+        BOT_LEVELS=LEVELS,
         LONGEST_NAME=LONGEST_NAME,
         box_url=assets.box_url,
         csrf_field=csrf_field,

@@ -91,6 +91,7 @@ seats = sa.Table(
     sa.Column("score", sa.Double),
     sa.Column("rank", sa.Integer),
     sa.Column("won", sa.Boolean),
+    sa.Column("level", sa.String(8)),
     sa.Index(None, "user_id", "ended_at"),
 )
 

@@ -241,7 +241,8 @@ class Timeline:
         for _ in range(1 if by_bot else _TRIES):
             with self._trying("bot" if by_bot else "view", seat):
                 if by_bot:
-                    chosen = self.module.choose_move(match.view(seat), match.moves(seat), chance)
+                    bots = self.module.bots
+                    chosen = bots.answer("own", bots.ask("own", match, seat), chance)
                     action, args = chosen["action"], chosen["args"]
                 else:
                     action, args = match.random_move(seat, chance)

@@ -1,4 +1,4 @@
-"""The process in which bots think. It is told a seat's view and moves, and nothing else."""
+"""The process in which bots think. It is told a seat's view, moves and mask, and no more."""
 
 import json
 import os
@@ -19,12 +19,15 @@ _PARENT_CHECK_SECONDS = 1
 
 
 def answer(request: dict[str, Any], games: dict[str, GameModule]) -> Any:
-    """Load a game, or choose a move in one that is loaded."""
+    """Load a game; or, for one that is loaded, try its worlds or choose a move."""
     if "folder" in request:
         name, folder = request["game"], Path(request["folder"])
         games[name] = GameModule(name, folder, request["package"], afresh=True)
         return None
-    move = games[request["game"]].choose_move(request["view"], request["moves"], random.Random())
+    bots = games[request["game"]].bots
+    if "audit" in request:
+        return bots.audit(*request["audit"]).problem is None
+    move = bots.answer(request["kind"], request["question"], random.Random(), request["seconds"])
     return {"action": move["action"], "args": move["args"]}
 
 
@@ -41,7 +44,7 @@ def main() -> None:
     os.dup2(2, 1)  # whatever a bot prints goes to the log
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
-        os.nice(5)
+        os.nice(15)
     threading.Thread(target=end_with, args=(int(sys.argv[1]),), daemon=True).start()
     alarm = getattr(signal, "alarm", lambda seconds: None)
     games: dict[str, GameModule] = {}
@@ -52,7 +55,7 @@ def main() -> None:
             return
         alarm(_LONGEST_REQUEST_SECONDS)  # for an orphan that is stuck in a call into C
         try:
-            reply = json.dumps({"move": answer(request, games)})
+            reply = json.dumps({"answer": answer(request, games)})
         except Exception:
             reply = json.dumps({"error": traceback.format_exc()})
         alarm(0)

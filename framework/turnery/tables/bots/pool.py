@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from turnery.bots.player import Question
 from turnery.modules import GameModule
 
 THINKING_SECONDS = 5.0
@@ -18,7 +19,7 @@ STARTING_SECONDS = 30.0
 PROCESSES = 2
 
 # Run as a script, because importing this package would load the whole storage layer.
-_SCRIPT = Path(__file__).with_name("bot_process.py")
+_SCRIPT = Path(__file__).with_name("process.py")
 
 
 class BotError(Exception):
@@ -36,14 +37,14 @@ class _BotProcess:
         self._process: subprocess.Popen[bytes] | None = None
         self._loaded: dict[str, GameModule] = {}
 
-    def choose(self, module: GameModule, view: Any, moves: list[dict[str, Any]]) -> Any:
+    def ask(self, module: GameModule, request: dict[str, Any], seconds: float) -> Any:
         if self._loaded.get(module.name, module) is not module:  # the game was reloaded
             self.stop()
         if module.name not in self._loaded:
             source = {"folder": str(module.folder), "package": module.package}
             self._ask({"game": module.name, **source}, STARTING_SECONDS)
             self._loaded[module.name] = module
-        return self._ask({"game": module.name, "view": view, "moves": moves}, THINKING_SECONDS)
+        return self._ask({"game": module.name, **request}, seconds)
 
     def stop(self) -> None:
         process, self._process, self._loaded = self._process, None, {}
@@ -71,7 +72,7 @@ class _BotProcess:
             timer.cancel()
         if "error" in answer:
             raise BotError(answer["error"])
-        return answer["move"]
+        return answer["answer"]
 
     def _exchange(self, request: bytes) -> bytes:
         if self._process is None:
@@ -84,33 +85,43 @@ class _BotProcess:
         return answers.readline()
 
 
-class Bots:
+class BotPool:
     """A few processes, each started when it is first needed."""
 
     def __init__(self) -> None:
-        self._processs = [_BotProcess() for _ in range(PROCESSES)]
+        self._processes = [_BotProcess() for _ in range(PROCESSES)]
         self._idle: queue.LifoQueue[_BotProcess] = queue.LifoQueue()
-        self._closed = False
-        for process in self._processs:
+        self.is_closed = False
+        for process in self._processes:
             self._idle.put(process)
 
-    def choose(self, module: GameModule, view: Any, moves: list[dict[str, Any]]) -> Any:
-        """The move of the game's own bot, or None if no process came free in time."""
+    def choose(self, module: GameModule, kind: str, question: Question, seconds: float) -> Any:
+        """The bot's move, or None if no process came free in time."""
+        request = {"kind": kind, "question": question, "seconds": seconds}
+        # A process that has not yet tried this game's worlds does that first.
+        return self._ask(module, request, STARTING_SECONDS if question.mask else THINKING_SECONDS)
+
+    def is_fair(self, module: GameModule, players: int, options: dict[int, int]) -> bool | None:
+        """Whether a bot may be given a mask of such a table; None if no process came free."""
+        verdict = self._ask(module, {"audit": (players, options)}, STARTING_SECONDS)
+        return None if verdict is None else bool(verdict)
+
+    def _ask(self, module: GameModule, request: dict[str, Any], seconds: float) -> Any:
         try:
             process = self._idle.get(timeout=THINKING_SECONDS)
         except queue.Empty:
             return None
         try:
-            return None if self._closed else process.choose(module, view, moves)
+            return None if self.is_closed else process.ask(module, request, seconds)
         finally:
-            if self._closed:
+            if self.is_closed:
                 process.stop()
             self._idle.put(process)
 
     def close(self) -> None:
         """End the processes, in mid-thought if need be."""
-        self._closed = True
-        for process in self._processs:
+        self.is_closed = True
+        for process in self._processes:
             process.interrupt()
         with suppress(queue.Empty):
             while True:

@@ -30,8 +30,10 @@ _STAGES, _MOVES_BEFORE_THE_CUT = 6, 2
 
 
 def _games(effort: Effort) -> list[GameModule]:
+    """Those that the baseline has too."""
     modules = Catalog().games
-    return [modules[name] for name in effort.among(sorted(modules))]
+    with checked_out(effort.baseline) as baseline:
+        return [modules[name] for name in effort.among(baseline.games)]
 
 
 @contextmanager

@@ -20,7 +20,7 @@ from turnery.studio.playtest.writing import with_interval
 
 # Games, CPU seconds a move, and options. Long games think less, to end within minutes.
 _USUAL = 40, 0.03, dict[int, int]()
-_SETTINGS = {"hearts": (100, 0.05, {100: 3}), "nine_up": (40, 0.1, {100: 1})}
+_SETTINGS = {"hearts": (100, 0.05, {100: 3}), "nine_up": (40, 0.2, {100: 1})}
 _MCTS_GAMES, _MCTS_SECONDS = 20, 0.1
 
 
@@ -38,8 +38,7 @@ def simulation(effort: Effort) -> str:
             return dict(json.loads(process.communicate()[0]))
 
     with checked_out(effort.baseline) as baseline:
-        folder = baseline.source / "games" / "turnery_games"
-        names = [game.name for game in _searchable(effort) if (folder / game.name).is_dir()]
+        names = [game.name for game in _searchable(effort) if game.name in baseline.games]
         builds = {"then": baseline, "now": THIS_BUILD}
         runs = in_turn(effort.runs, {key: partial(measure, b, names) for key, b in builds.items()})
     speeds = {name: [[run[name] for run in runs[key]] for key in builds] for name in names}

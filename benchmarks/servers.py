@@ -45,6 +45,11 @@ class Build:
     python: str = sys.executable
 
     @property
+    def games(self) -> list[str]:
+        files = (self.source / "games" / "turnery_games").glob("*/game.py")
+        return sorted(file.parent.name for file in files)
+
+    @property
     def environment(self) -> dict[str, str]:
         return {"PYTHONPATH": f"{self.source / 'framework'}:{self.source / 'games'}"}
 

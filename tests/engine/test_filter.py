@@ -24,6 +24,7 @@ from turnery import (
 from turnery.engine.errors import GameFault, Refusal
 from turnery.engine.notify import visible
 from turnery.engine.text import to_message
+from turnery.engine.view import SharedViews
 from turnery.testing import Table
 
 
@@ -92,6 +93,9 @@ def all_exits(make):
     told = match.edit(lambda game: game.setup_new_game()).notifications
     for seat in (1, 2, None):
         view, (sent,) = match.view(seat), visible(json.loads(json.dumps(told)), seat)
+        shared = SharedViews(match.position)
+        assert [shared.of(each) for each in (2, None, seat)][-1] == view
+        assert text(shared.of(seat)["shown"]) == text(view["shown"])
         parts = [view["shown"], view["args"]["value"], match.description(seat), sent["message"]]
         exits[seat] = [*map(text, parts), text(sent["args"])]
     for seat in (1, 2):

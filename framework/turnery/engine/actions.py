@@ -8,7 +8,7 @@ from enum import Enum
 from functools import cache
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
-from turnery.engine.choices import Choice
+from turnery.engine.choices import Choice, OneOf
 from turnery.engine.codec import Codec, Loading, Mismatch, Saving, codec_for
 from turnery.engine.errors import Refusal, RulesError
 from turnery.engine.game import Game
@@ -127,8 +127,11 @@ class Action:
         return data
 
     def _encoded(self, name: str, value: Any) -> Any:
-        codec, saving = self.params[name], Saving()
+        codec = self.params[name]
         scalars = codec.scalars
+        if type(value) is OneOf and (described := value.describe_if_all(scalars)):
+            return described
+        saving = Saving()
 
         def encode(item: Any) -> Any:
             if type(item) in scalars:

@@ -61,6 +61,12 @@ class OneOf(Choice):
             return {"$range": [self.items.start, self.items.stop, self.items.step]}
         return {"$one_of": [encode(item) for item in self.items]}
 
+    def describe_if_all(self, kinds: frozenset[type]) -> dict[str, Any] | None:
+        """A quicker `describe`, for a list of values that are their own JSON."""
+        if type(self.items) is list and kinds.issuperset(map(type, self.items)):
+            return {"$one_of": self.items.copy()}
+        return None
+
     def __repr__(self) -> str:
         return f"OneOf({self.items!r})"
 

@@ -9,7 +9,7 @@ from turnery.engine.errors import Refusal, RulesError
 from turnery.engine.moves import Move
 from turnery.engine.position import Position
 from turnery.engine.text import _
-from turnery.engine.visibility import export_message, resolve
+from turnery.engine.visibility import PLAIN, export_message, resolve
 
 
 class Legality:
@@ -42,6 +42,9 @@ class Legality:
         legal = self._legal()
         listed: list[dict[str, Any]] = []
         for index, (action, move) in enumerate(legal[:limit]):
+            if PLAIN.issuperset(map(type, move.args.values())):
+                listed.append({"action": action.name, "args": action.encode(move.args)})
+                continue
             room = max(1, limit - len(listed) - (len(legal) - index - 1))
             for args in islice(move.expanded(), room):
                 listed.append({"action": action.name, "args": action.encode(args)})

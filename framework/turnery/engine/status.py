@@ -1,10 +1,13 @@
 """The sentence in a viewer's status bar."""
 
+from functools import lru_cache
 from typing import Any
 
 from turnery.engine.position import Position
 from turnery.engine.text import PLACEHOLDER, Message
 from turnery.engine.visibility import export, export_message, resolve
+
+_placeholders = lru_cache(maxsize=4096)(PLACEHOLDER.findall)
 
 
 def description_of(position: Position, seat: int | None, reveals: bool) -> Message | None:
@@ -17,7 +20,7 @@ def description_of(position: Position, seat: int | None, reveals: bool) -> Messa
     else:
         text = position.flow.table_state().description
     message = export_message(text)
-    named = PLACEHOLDER.findall(message["$text"])
+    named = _placeholders(message["$text"])
     args: dict[str, Any] = {}
     if "you" in named:
         args["you"] = {"$player": seat, "you": True}
@@ -26,6 +29,8 @@ def description_of(position: Position, seat: int | None, reveals: bool) -> Messa
     if len(args) < len(named):
         given = position.state_args(seat)
         args |= {name: export(given[name]) for name in named if name in given}
+    elif "args" not in message:  # it names nothing but players
+        return message | {"args": args}
     message["args"] = message.get("args", {}) | args
     shown: Message = resolve(message, seat, reveals)
     return shown

@@ -80,6 +80,7 @@ def _check(value: Any, depth: int) -> None:
         if depth == 0:
             raise _too_deep()
         for item in (*value, *value.values()) if kind is dict else value:
-            _check(item, depth - 1)
+            if not (type(item) is str and item.isprintable()):
+                _check(item, depth - 1)
     elif (kind is int and abs(value) > _LARGEST) or (kind is float and not math.isfinite(value)):
         raise Refusal("malformed", _("The request holds a number that is out of range."))

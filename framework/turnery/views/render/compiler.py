@@ -9,6 +9,7 @@ from typing import Any
 
 from jinja2 import nodes
 from jinja2.compiler import CodeGenerator, Frame, MacroRef
+from jinja2.runtime import Macro
 
 from turnery.views.render.constants import SCALARS
 from turnery.views.render.reads import (
@@ -146,17 +147,19 @@ class RegionCompiler(CodeGenerator):
         self._read_by_macros.update(outer if is_top_level else ())
         region = self._region(outer, given, is_top_level=is_top_level)
         specials = macro_ref.accesses_kwargs, macro_ref.accesses_varargs, macro_ref.accesses_caller
+        name: Any = getattr(node, "name", None)
+        parameters: Any = tuple(arg.name for arg in node.args)
+        self._reuse.regions[-1].macro = Macro(self.environment, str, name, parameters, *specials)
+        values = self._values(outer, around)
         self.write(
-            f"environment.macro({region}, lambda: {self._values(outer, around)}, environment,"
-            f" macro, {getattr(node, 'name', None)!r}, {tuple(arg.name for arg in node.args)},"
-            f" {', '.join(map(str, specials))}, context.eval_ctx.autoescape)"
+            f"environment.macro({region}, lambda: {values}, macro, context.eval_ctx.autoescape)"
         )
 
     def _region(self, *reads: Reads, is_top_level: bool = False) -> str:
         """Code that gives a new region."""
         reuse = self._reuse
-        reuse.regions.append(region := Region(reuse, *reads, is_top_level=is_top_level))
-        return f"environment.reuse.regions[{reuse.regions.index(region)}]"
+        reuse.regions.append(Region(reuse, *reads, is_top_level=is_top_level))
+        return f"environment.reuse.regions[{len(reuse.regions) - 1}]"
 
     def _without_globals(self, reads: Reads) -> Reads:
         """Helpers are the same for all, unless a file that includes this one hides them."""

@@ -85,6 +85,7 @@ class GameTemplate:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            cache_size=-1,
         )
         install(environment, lambda: reader)
         # The same view must always give the same page.

@@ -80,12 +80,17 @@ class Keys:
 
     def of_each(self, rows: Sequence[Any]) -> list[bytes]:
         """Quicker than one by one."""
-        pickler = _Pickler(self.constants)
+        try:
+            pickler = self._idle.pop()
+        except IndexError:
+            pickler = _Pickler(self.constants)
         try:
             any(map(pickler.dump, rows))
         except (RecursionError, ValueError):
             raise NoKey from None
-        keys = pickler.written
+        keys = pickler.written.copy()
+        pickler.written.clear()
+        self._idle.append(pickler)
         return keys if len(keys) == len(rows) else [*map(self.of, rows)]  # a huge one is in pieces
 
 

@@ -89,6 +89,8 @@ class MessageWriter:
         return joined(pieces)
 
     def _word(self, value: Any, drawers: Drawers) -> str:
+        if type(value) is int:
+            return str(value)
         if isinstance(value, list):
             return ", ".join(self._word(item, drawers) for item in value)
         if isinstance(value, dict):

@@ -39,7 +39,7 @@ def make_patch(old: str, new: str) -> Patch:
         return 0
     if len(new) < _SHORTEST_PATCHED:
         return str(new)
-    return (_short_steps if len(old) + len(new) < _LONGEST_SHORT else _steps)(old, new)
+    return (_short_steps if len(old) + len(new) < _LONGEST_SHORT else _long_steps)(old, new)
 
 
 def _steps(old: str, new: str) -> tuple[_Step, ...]:
@@ -109,9 +109,22 @@ def _remembered(compare: Callable[[str, str], _T], most: int) -> Callable[[str, 
     return remembering
 
 
+class _LatestSteps:
+    """Where nothing is hidden, each viewer's board is a new text that equals the one before."""
+
+    def __init__(self) -> None:
+        self._latest: tuple[str, str, tuple[_Step, ...]] = "", "", ()
+
+    def __call__(self, old: str, new: str) -> tuple[_Step, ...]:
+        latest = self._latest
+        if latest[1] != new or latest[0] != old:
+            latest = self._latest = old, new, _steps(old, new)
+        return latest[2]
+
+
 # The viewers of a table are drawn one after another, and often see the same change.
 _short_steps, _short_edits = lru_cache(maxsize=1024)(_steps), lru_cache(maxsize=2048)(_edits)
-_long_edits = _remembered(_edits, most=64)
+_long_steps, _long_edits = _LatestSteps(), _remembered(_edits, most=64)
 
 
 def _trimmed(old: str, new: str) -> _Edit:

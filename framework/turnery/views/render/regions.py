@@ -8,9 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
-from jinja2 import Environment
 from jinja2.runtime import Macro
 
 from turnery.views.render.drawn import joined
@@ -42,6 +42,9 @@ class Reuse:
 
 class Region:
     """What the compiler found out about one region."""
+
+    macro: Macro
+    """If it is a macro's, one with all but the function."""
 
     def __init__(
         self,
@@ -86,6 +89,10 @@ class Region:
         return Section(self, key, values) if html is None else html
 
 
+def _from_region(name: str) -> Any:
+    return property(attrgetter(f"_region.macro.{name}"))
+
+
 class RegionMacro(Macro, Keyed):
     """A macro or a call block's body. Its function gives a list of parts."""
 
@@ -95,16 +102,27 @@ class RegionMacro(Macro, Keyed):
     is_settled = False
     """Whether its file has run to its end, out of reach of any page's variables."""
 
+    # A page defines all its macros anew, so what is the same each time is kept by the region.
+    _environment = _from_region("_environment")
+    _argument_count = _from_region("_argument_count")
+    name = _from_region("name")
+    arguments = _from_region("arguments")
+    catch_kwargs = _from_region("catch_kwargs")
+    catch_varargs = _from_region("catch_varargs")
+    caller = _from_region("caller")
+    explicit_caller = _from_region("explicit_caller")
+
     def __init__(
         self,
         region: Region,
         outer: Callable[[], tuple[Any, ...]],
-        environment: Environment,
-        *definition: Any,
+        function: Callable[..., Any],
+        autoescape: bool,
     ) -> None:
-        Macro.__init__(self, environment, *definition)
         self._region = region
         self._outer = outer
+        self._func = function
+        self._default_autoescape = autoescape
 
     def __repr__(self) -> str:
         return super().__repr__().replace(type(self).__name__, "Macro", 1)
@@ -172,8 +190,9 @@ class RegionMacro(Macro, Keyed):
         return html
 
     def _run(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> str:
-        is_special = self.caller or self.catch_kwargs or self.catch_varargs
-        if kwargs or is_special or len(args) != len(self.arguments):
+        macro = self._region.macro
+        is_special = macro.caller or macro.catch_kwargs or macro.catch_varargs
+        if kwargs or is_special or len(args) != len(macro.arguments):
             return Macro.__call__(self, *args, **kwargs)
         parts = self._func(*args)
         return joined(parts) if self._default_autoescape else "".join(parts)

@@ -140,6 +140,29 @@ def test_default_stand_ins_finish_a_game_and_the_leaver_cannot_act():
     assert match.finished
 
 
+class Quiz(Game[Player]):
+    def setup_new_game(self):
+        return Answer
+
+
+class Answer(ActivePlayerState[Quiz]):
+    def possible_moves(self, player):
+        yield move(self.act_skip if player.zombie else self.act_answer)
+
+    def act_answer(self, player):
+        return GameEnd
+
+    def act_skip(self, player):
+        return GameEnd
+
+
+def test_a_leaver_can_be_offered_other_moves_than_before():
+    match = start(Quiz, 2)
+    assert match.moves(1) == [{"action": "answer", "args": {}}]
+    match.leave(1)
+    assert match.stand_in(1).action == "skip"
+
+
 class Broken(Game[Player]):
     pass
 

@@ -95,6 +95,9 @@ class Flow:
             self._offered[seat] = list(self.possible(seat))
         return self._offered[seat]
 
+    def forget_offers(self) -> None:
+        self._offered.clear()
+
     def possible(self, seat: int) -> Any:
         state = self.state_of(seat)
         moves = state.possible_moves(self._game.players[seat - 1])

@@ -248,6 +248,7 @@ class Match:
 
         def vacate() -> None:
             player.zombie = True
+            self.position.flow.forget_offers()  # `possible_moves` may ask who has left
             game.notify.all("left", _("{player} leaves, and a stand-in plays on"), player=player)
 
         return self._transact("leave", seat, vacate)

@@ -94,7 +94,10 @@ def secrets_in(rules: Rules, state: Saved, viewer: int | None) -> list[Secret]:
         for field in layout_of(kind).fields:
             walk.field(kind, field, members(kind)[field.name], data, path, marks)
     for stored in states_in(state):
-        kind, data = rules.states[stored.name], stored.data.get("fields", {})
+        data = stored.data.get("fields")
+        if not data:  # such as the plain GameEnd, which is not one of the game's own states
+            continue
+        kind = rules.states[stored.name]
         asked = data.get("player") if issubclass(kind, PlayerState) else None
         marks = _marks_for(state, stored.seat or asked or state["active_player"], viewer)
         if stored.waits or stored.seat not in (None, viewer):

@@ -30,7 +30,7 @@ def _row(module: GameModule, games: int) -> list[object]:
 
 def bots(effort: Effort) -> str:
     """Each game's bot against random play, in 200 seeded games"""
-    modules = Catalog().games
+    modules = {name: module for name, module in Catalog().games.items() if module.info.bots}
     rows = [_row(modules[name], effort.sized(200)) for name in effort.among(sorted(modules))]
     heading = ["Game", "Players", "Bot wins alone", "Bot's score", "Random's score"]
     return table([*heading, "CPU s per game"], rows)

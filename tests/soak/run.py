@@ -12,10 +12,11 @@ from soak.fleet import SITES
 from soak.players import DOORS, Caller, Memory, Player, Stopped
 from support.members import Member
 from support.short_games import SHORT_GAMES
+from turnery.modules import load_module
 from turnery.tables import SPEEDS
 
 NAMES = ("Ann", "Bob", "Cleo", "Dev")
-# With six games, a cycle of five gives each game each kind of company in turn.
+# Unless the games are a multiple of five, this cycle gives each of them each kind of company.
 COMPANY = ("people", "resign", "bots", "leave", "people")
 _MOVES_BETWEEN_FAULTS = 8
 _STANDSTILL_SECONDS = 90
@@ -134,7 +135,8 @@ class Run:
         company = COMPANY[number % len(COMPANY)]
         counts, options = SHORT_GAMES[game]
         seats = chance.choice(counts)
-        people = seats - (chance.randrange(1, seats) if company == "bots" else 0)
+        has_bots = company == "bots" and load_module(game).info.bots
+        people = seats - (chance.randrange(1, seats) if has_bots else 0)
         callers = [Caller(self, token, chance) for token in chance.sample(self._tokens, people)]
         speed = chance.choice(list(SPEEDS))
         order = {"game": game, "players": seats, "options": options | {200: speed}}

@@ -12,7 +12,7 @@ from support.short_games import SHORT_GAMES
 
 @pytest.fixture(scope="module")
 def evidence(tmp_path_factory):
-    return soak("sqlite", tmp_path_factory.mktemp("soak"), kills=2)
+    return soak("sqlite", tmp_path_factory.mktemp("soak"), kills=2, tables=len(SHORT_GAMES))
 
 
 def test_one_process_on_sqlite(evidence):

@@ -6,5 +6,6 @@ SHORT_GAMES = {
     "hearts": ((4,), {100: 3}),
     "junk_drawer": ((2, 3, 4), {}),
     "lucky_numbers": ((2,), {}),
+    "mothlight": ((4,), {100: 1}),
     "nine_up": ((2, 3), {100: 1}),
 }

@@ -1,0 +1,1 @@
+"""Mothlight: a word game of double meanings, for two teams."""

@@ -1,0 +1,3 @@
+"""Clues and guesses are for people."""
+
+SEARCH = False

@@ -12,6 +12,7 @@ from itertools import repeat
 from typing import Any
 
 from turnery.engine.codec.sharing import parts
+from turnery.engine.columns import shown_whole
 from turnery.engine.fields import Field, layout_of
 from turnery.engine.marks import Visibility
 from turnery.engine.notify import visible
@@ -74,7 +75,8 @@ class _Place:
                 viewers = viewers & value.known_to
             if isinstance(value, list | dict | set | Piece):
                 yield value, viewers
-            waiting += [(part, viewers) for part in parts(value) if type(part) not in PLAIN]
+            if not shown_whole(value):  # or else there is no container or piece inside
+                waiting += [(part, viewers) for part in parts(value) if type(part) not in PLAIN]
 
 
 @lru_cache(maxsize=256)

@@ -15,6 +15,7 @@ from types import NoneType
 from typing import Any
 
 from turnery.engine.cells import Cell
+from turnery.engine.columns import MANY, shown_whole
 from turnery.engine.deck import Deck
 from turnery.engine.marks import Allowed, Restricted, Revealed
 from turnery.engine.message import Message, Text, format_message, text_from
@@ -46,6 +47,8 @@ class Sight:
                 return self._deck(value, open_decks)
             if PLAIN.issuperset(map(type, value)):
                 return str(value) if isinstance(value, Cell) else list(value)
+            if len(value) >= MANY and (whole := shown_whole(value)):
+                return whole
             return [self.of(item, open_decks) for item in value]
         if isinstance(value, Piece):
             return self._piece(value, open_decks)
@@ -87,6 +90,8 @@ class Sight:
         return {"id": piece.id, "face": face, "face_up": piece.face_up}
 
     def _dict(self, value: dict[Any, Any], open_decks: bool) -> Any:
+        if len(value) >= MANY and (whole := shown_whole(value)):
+            return whole
         shown = {}
         for key, item in value.items():
             shown[key if type(key) in PLAIN else self._key(key)] = (

@@ -2,8 +2,8 @@
 
 import dataclasses
 import reprlib
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, NamedTuple
 
 from turnery.engine.piece import Piece
 from turnery.engine.player import Player
@@ -89,6 +89,13 @@ class Loading:
         raise Mismatch(f"the name of a kind of {base.__name__}", name)
 
 
+class Batch(NamedTuple):
+    """How many stored values are converted together. Either may raise `Unalike`."""
+
+    encode: Callable[[Collection[Any]], Collection[Any]]
+    decode: Callable[[Collection[Any]], Collection[Any]]
+
+
 @dataclasses.dataclass(frozen=True, slots=True)
 class Codec:
     """How one annotation is saved and loaded."""
@@ -100,3 +107,4 @@ class Codec:
     scalars: frozenset[type] = frozenset()
     """A value of one of these types is its own JSON."""
     has_deck: bool = False
+    batch: Batch | None = None

@@ -7,9 +7,12 @@ A value of exactly the annotated class is stored bare. One of a subclass, such a
 import json
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
+from turnery.engine.codec import batches
 from turnery.engine.codec.base import Codec, Loading, Mismatch, Saving, expect
+from turnery.engine.columns import MANY, Unalike
 from turnery.engine.deck import Deck
 from turnery.engine.message import Text
 from turnery.engine.piece import Piece
@@ -76,7 +79,7 @@ def collection(kind: Any, item: Codec) -> Codec:
         elif scalars.issuperset(map(type, value)):
             data = list(value)
         else:
-            data = [item.encode(each, saving) for each in value]
+            data = _encoded(item, value, saving)
         return data if type(value) is kind else _wrap(kind, value, data, saving)
 
     def decode(data: Any, loading: Loading) -> Any:
@@ -84,9 +87,25 @@ def collection(kind: Any, item: Codec) -> Codec:
             return _unwrap(kind, data, loading, decode)
         if scalars.issuperset(map(type, expect(data, list | tuple, "list"))):
             return kind(data)
+        if len(data) >= MANY and item.batch and loading.is_stored:
+            with suppress(Unalike):
+                return kind(item.batch.decode(data))
         return kind([item.decode(each, loading) for each in data])
 
-    return Codec(encode, decode, kind, has_deck=kind is Deck or item.has_deck)
+    return Codec(
+        encode,
+        decode,
+        kind,
+        has_deck=kind is Deck or item.has_deck,
+        batch=batches.of_tuples(kind, item),
+    )
+
+
+def _encoded(item: Codec, values: Any, saving: Saving) -> list[Any]:
+    if len(values) >= MANY and item.batch and saving.is_stored:
+        with suppress(Unalike):
+            return list(item.batch.encode(values))
+    return [item.encode(each, saving) for each in values]
 
 
 def _in_order(value: Any, item: Codec, saving: Saving) -> list[Any]:
@@ -120,12 +139,25 @@ def fixed_tuple(items: list[Codec], kind: Any = tuple) -> Codec:
         parts = [item.decode(each, loading) for item, each in paired(data, list | tuple)]
         return tuple.__new__(kind, parts)
 
-    return Codec(encode, decode)
+    return Codec(encode, decode, batch=batches.of_fixed_tuples(kind, items))
 
 
 def mapping(key: Codec, item: Codec, has_text_keys: bool) -> Codec:
+    def together(given: dict[Any, Any], way: int) -> dict[Any, Any]:
+        if not (has_text_keys and key.batch and item.batch):
+            raise Unalike
+        return dict(zip(key.batch[way](given), item.batch[way](given.values()), strict=True))
+
     def encode(value: Any, saving: Saving) -> Any:
         saving.met.append(id(expect(value, dict, "dict")))
+        if (
+            len(value) >= MANY
+            and type(value) is dict
+            and saving.is_stored
+            and TYPE_KEY not in value
+        ):
+            with suppress(Unalike):
+                return together(value, 0)
         pairs = [[key.encode(k, saving), item.encode(each, saving)] for k, each in value.items()]
         if not has_text_keys:
             data = {str(k) if type(k) is int else json.dumps(k): each for k, each in pairs}
@@ -143,6 +175,9 @@ def mapping(key: Codec, item: Codec, has_text_keys: bool) -> Codec:
         return data if type(value) is dict else _wrap(dict, value, data, saving)
 
     def decode_bare(data: Any, loading: Loading) -> dict[Any, Any]:
+        if type(data) is dict and len(data) >= MANY and loading.is_stored:
+            with suppress(Unalike):
+                return together(data, 1)
         if type(data) is list and loading.is_stored:
             pairs = data
         elif has_text_keys:

@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any, get_type_hints
 
+from turnery.engine.codec import batches
 from turnery.engine.codec.base import Codec, Loading, Mismatch, Saving, expect
 from turnery.engine.rules_error import RulesError
 from turnery.engine.subclasses import TYPE_KEY, declared, needs_its_name
@@ -42,6 +43,11 @@ class Record:
             or len(self._given) < len(dataclasses.fields(kind))
             or any(isinstance(hint, dataclasses.InitVar) for hint in hints_of(kind).values())
         )
+
+    @property
+    def is_simple(self) -> bool:
+        """Whether it is no more than its fields, which never change."""
+        return bool(self.is_frozen and not self._runs_code)
 
     def read_fields(self, codec_for: Callable[[Any], Codec]) -> None:
         hints = hints_of(self.kind)
@@ -147,4 +153,6 @@ def dataclass_codec(kind: type, codec_for: Callable[[Any], Codec]) -> Codec:
             return own.decode(data, loading)
         return record_of(loading.class_named(kind, data[TYPE_KEY]), codec_for).decode(data, loading)
 
-    return Codec(encode, decode)
+    return Codec(
+        encode, decode, batch=batches.of_records(kind, own.fields) if own.is_simple else None
+    )

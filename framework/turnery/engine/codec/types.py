@@ -10,6 +10,7 @@ from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, NewType, Union, get_args, get_origin
 
 from turnery.engine.cells import Cell
+from turnery.engine.codec import batches
 from turnery.engine.codec.base import Codec, Loading, Mismatch, Saving, expect
 from turnery.engine.codec.containers import VALUE_KEY, collection, fixed_tuple, mapping, piece
 from turnery.engine.codec.records import dataclass_codec, hints_of
@@ -51,7 +52,7 @@ def _scalar(types: frozenset[type], name: str, blank: Callable[[], Any] | None) 
             raise Mismatch(name, data)
         return text_from({k: each for k, each in data.items() if k != "$english"}, data["$english"])
 
-    return Codec(encode, decode, blank, types)
+    return Codec(encode, decode, blank, types, batch=batches.of_scalars(types))
 
 
 def _float(value: Any, _context: Any) -> Any:
@@ -89,7 +90,11 @@ def _one_of(values: list[Any]) -> Codec:
         raise Mismatch(name, given)
 
     reverse = [(data, value) for value, data in pairs]
-    return Codec(lambda value, _: convert(value, pairs), lambda data, _: convert(data, reverse))
+    return Codec(
+        lambda value, _: convert(value, pairs),
+        lambda data, _: convert(data, reverse),
+        batch=batches.of_choices(pairs),
+    )
 
 
 def _flags(kind: type[Flag]) -> Codec:
@@ -192,7 +197,7 @@ def _cell(kind: Any) -> Codec:
                 return kind.parse(str(data))
         raise Mismatch('a cell such as "2,-1"', data)
 
-    return Codec(encode, decode)
+    return Codec(encode, decode, batch=batches.of_cells(kind))
 
 
 def _generic(origin: Any, args: tuple[Any, ...]) -> Codec | None:

@@ -1,6 +1,7 @@
 """turnery works once installed outside the checkout, and takes in a game installed beside it."""
 
 import re
+import shutil
 import site
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from pathlib import Path
 import pytest
 import requests
 
+from support import TEST_GAMES
 from support.server import Server
 from support.studios import Studio
 
@@ -64,6 +66,7 @@ def test_an_installed_site_serves_its_own_games_and_a_new_one(source, tmp_path, 
     assert Path(where.strip()).is_relative_to(tmp_path.resolve() / "env")
 
     run(python.with_name("turnery"), "new", "kites")
+    shutil.copytree(TEST_GAMES / "addons/rollers/sounds", tmp_path / "kites/kites/sounds")
     run(python, *INSTALL, "./kites")
     (tmp_path / "kites").rename(tmp_path / "moved-away")
 
@@ -76,6 +79,8 @@ def test_an_installed_site_serves_its_own_games_and_a_new_one(source, tmp_path, 
             table = server.table(game)
             assert table.play(2)["version"] == 3
             paths |= linked_files(server.url, f"/tables/{table.id}")
+        page = requests.get(table.url, timeout=60).text
+        paths.add(re.search(r"/games/kites/assets/rolled\.\w+\.wav", page)[0])
         assert any("/kites/assets/style" in path for path in paths)
         assert_served(server.url, paths)
 

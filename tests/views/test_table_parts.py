@@ -12,6 +12,7 @@ from support.templates import Sample
 from turnery.cli import main
 from turnery.engine.match import Match
 from turnery.modules import load_module
+from turnery.modules.copies import Copies
 from turnery.views.assets.files import build_assets
 from turnery.views.render.environment import ViewError
 from turnery.views.render.parts.scores import read_score_sheet
@@ -153,3 +154,11 @@ def test_the_manuals_game_passes_the_check_until_a_sound_is_broken(tmp_path):
     (folder / "sounds" / "rolled.wav").write_text("la la")
     checked = CliRunner().invoke(main, ["check", str(folder)])
     assert "rolled.wav" in checked.output and "not a WAV file" in checked.output
+
+
+def test_a_linked_sound_is_not_published_from_a_sites_copy(tmp_path):
+    (tmp_path / "game" / "sounds").mkdir(parents=True)
+    (tmp_path / "private.wav").write_bytes(WAV)
+    (tmp_path / "game" / "sounds" / "a.wav").symlink_to(tmp_path / "private.wav")
+    assets = build_assets("game", Copies(tmp_path, "run").take(tmp_path / "game").folder)
+    assert assets.sounds == {} and "symbolic link" in assets.problems[0]

@@ -87,7 +87,8 @@ class Copies:
             if any(map(path.match, _NOT_THE_GAMES)) or (not above and path.name == "tests"):
                 continue
             name = twin.parts[-len(inside) :]
-            if path.is_symlink() and (name[0] == "img" or path.suffix in (".css", ".js")):
+            is_served = name[0] in ("img", "sounds") or path.suffix in (".css", ".js")
+            if is_served and path.is_symlink():
                 twin.symlink_to(os.path.realpath(path))  # links are never published
             elif path.is_file():
                 body = path.read_bytes()

@@ -64,7 +64,7 @@ def test_points_rise_in_each_pause_and_once_for_a_key(look, table):
     bob.settle(act(table, 1, "score"))
     risen = bob.page.evaluate(RISEN)
     assert [each[:3] for each in risen] == [["−1", "seat-2", True], *[["+3", "seat-1", True]] * 2]
-    assert abs(risen[0][3] - centre(bob.page.locator(".t-panel.seat-2 .t-score"))) < 2
+    assert abs(risen[0][3] - centre(bob.page.locator(".t-panel.seat-2"))) < 2
     assert abs(risen[1][3] - centre(bob.page.locator(".t-cell[data-cell='1']"))) < 2
     assert [said(bob).count(each) for each in ("Ann +3", "Last round", "Rolled: Sun")] == [2, 1, 1]
     bob.settle(act(table, 1, "play", card="lamp"))

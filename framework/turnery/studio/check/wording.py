@@ -91,6 +91,8 @@ def bare_helper_text(source: Source) -> Iterator[Finding]:
                 yield _untranslatable(where, "text that is put together inside _()")
             index = _HELPER_TEXT_ARGUMENT.get(name, len(call.args))
             labels = [each.value for each in call.kwargs if each.key in _TEXT_KEYWORDS]
+            if name == "score_sheet" and call.args and isinstance(call.args[0], nodes.Dict):
+                labels += [pair.value for pair in call.args[0].items]
             for node in call.args[index : index + 1] + (labels if name != "mark" else []):
                 if isinstance(node, nodes.Const) and _has_words(node.value):
                     yield _untranslatable(where, repr(node.value))

@@ -19,12 +19,14 @@ from turnery.studio.dev.app import create_app
 from turnery.studio.dev.errors import StudioError
 from turnery.studio.dev.workbench import Workbench
 from turnery.views.assets.pictures import PICTURE_TYPES
+from turnery.views.assets.sounds import SOUND_TYPES
 
 log = logging.getLogger(__name__)
 
 HOST, USUAL_PORT = "127.0.0.1", 8100
 # No suffix is a folder, which may be moved with all that is in it.
-_WATCHED = {"", ".py", ".html", ".css", ".js", ".json", ".jsonc", ".csv", ".po", *PICTURE_TYPES}
+_WATCHED = {"", ".py", ".html", ".css", ".js", ".json", ".jsonc", ".csv", ".po"}
+_WATCHED |= {*PICTURE_TYPES, *SOUND_TYPES}
 _UNWATCHED = {"tests", "build", "dist", "node_modules", "__pycache__"}
 
 

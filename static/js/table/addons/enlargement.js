@@ -80,7 +80,11 @@ function arrange(copy, caption, isOwnSize, card) {
   const [width, height] = [Math.max(ownWidth, caption.offsetWidth), ownHeight + below];
 
   let [x, y] = [(room.width - width) / 2, (room.height - height) / 2];
-  if (card) {
+  // Above the card if there is room, where it hides none of the row that the card is in.
+  if (card && card.top >= height + 2 * MARGIN) {
+    x = clamp(card.x + (card.width - width) / 2, MARGIN, room.width - MARGIN - width);
+    y = card.top - MARGIN - height;
+  } else if (card) {
     const isRight = room.width - card.right > Math.min(card.left, width + 2 * MARGIN);
     x = isRight ? card.right + MARGIN : card.left - MARGIN - width;
     x = clamp(x, MARGIN, room.width - MARGIN - width);

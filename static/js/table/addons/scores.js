@@ -25,7 +25,7 @@ export function start(root, announce) {
       const panel = root.querySelector(`.t-panel[data-seat="${Number(player)}"]`);
       const name = panel?.querySelector(".t-panel-name").textContent;
       announce(name ? `${name} ${won.textContent}` : won.textContent);
-      const spot = spotOf(root, won) ?? panel?.querySelector(".t-score");
+      const spot = spotOf(root, won) ?? panel;
       if (spot) bySpot.set(spot, [...(bySpot.get(spot) ?? []), won]);
     }
     if (!document.hidden) bySpot.forEach((all, spot) => rise(root, spot, all));

@@ -107,6 +107,8 @@ def test_objects_that_print_alike_are_told_apart():
         "{% for x in LIST %}{{ m(x) }}{% endfor %}",
         "{% for x in LIST %}{{ m([{'k': x}]) }}{% endfor %}",
         "{% call(x) hand(LIST) %}{{ x }}{{ x is mapping }}{% endcall %}",
+        "{% call(x) hand(LIST[:4]) %}{{ x|pprint }}{% endcall %}"
+        "{% for y in LIST[:4] %}{% call(x) hand([y]) %}{{ x|pprint }}{% endcall %}{% endfor %}",
         "{% for x in LIST %}{{ _('{x}', x=x) }}{% endfor %}",
     ],
 )
@@ -205,6 +207,16 @@ def test_only_what_changed_is_drawn_and_only_once_for_all(tmp_path, drawn):
     [cell, item, loop] = drawn
     assert cell == "b2 fig1"
     assert loop.startswith(item)
+
+
+def test_a_list_that_is_only_tested_for_being_empty_may_change(tmp_path, drawn):
+    sample = Sample(
+        tmp_path,
+        view_html="{% macro m(x) %}<i>{{ 'some' if x }} {{ x|length > 0 }}</i>{% endmacro %}"
+        "{{ m([1]) }}{{ m([2, 3]) }}{{ m([]) }}",
+    )
+    assert sample.html() == "<i>some True</i><i>some True</i><i> False</i>"
+    assert drawn.count("<i>some True</i>") == 1
 
 
 def test_a_long_loop_draws_only_its_new_item(tmp_path, drawn):

@@ -36,8 +36,10 @@ def stripped(html: str) -> str:
     if not getattr(html, "parts", None):
         return str.strip(html)
     bare: str | None = getattr(html, "bare", None)
-    if bare is None and (bare := _stripped(html, start=True, end=True)) is not html:
-        html.bare = bare  # type: ignore[attr-defined]
+    if bare is None:
+        bare = _stripped(html, start=True, end=True)
+        if bare is not html:
+            html.bare = bare  # type: ignore[attr-defined]
     return bare
 
 

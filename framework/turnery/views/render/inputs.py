@@ -70,8 +70,8 @@ def _of_dict(value: str, shape: Parts) -> str | None:
     if Aspect.ITEMS in shape or any(hasattr(dict, str(name)) for name in shape):
         return None
     return ", ".join(
-        f"len({value})"
-        if name is Aspect.SIZE
+        _measure(value, shape)
+        if isinstance(name, Aspect)
         else f"{name!r} in {value} and {_parts(f'{value}[{name!r}]', part)}"
         for name, part in shape.items()
     )
@@ -80,11 +80,15 @@ def _of_dict(value: str, shape: Parts) -> str | None:
 def _of_list(value: str, shape: Parts) -> str | None:
     items: Shape = {}
     for name, part in shape.items():
-        if name is not Aspect.SIZE:
+        if name not in (Aspect.SIZE, Aspect.TRUTH):
             items = None if isinstance(name, str) else union(items, part)  # a name is a method
     if items is None:
         return None
-    return f"[{_parts('item', items)} for item in {value}]" if items else f"len({value})"
+    return f"[{_parts('item', items)} for item in {value}]" if items else _measure(value, shape)
+
+
+def _measure(value: str, shape: Parts) -> str:
+    return f"not {value}" if shape.keys() == {Aspect.TRUTH} else f"len({value})"
 
 
 def _whole(value: Any) -> Any:

@@ -1,6 +1,9 @@
 """Where drawings wait to be used again. A key holds all that went into its drawing."""
 
-Drawings = dict[bytes, str]
+from typing import Any
+
+Key = bytes | tuple[bytes, tuple[Any, ...]]
+Drawings = dict[Key, str]
 
 GENERATION_BYTES = 12_000_000
 _BYTES_OF_AN_ENTRY = 400
@@ -17,7 +20,7 @@ class _Generations:
         self.old: Drawings = {}
         self._bytes = 0
 
-    def add(self, key: bytes, html: str, size: int) -> None:
+    def add(self, key: Key, html: str, size: int) -> None:
         # Twice, for the text and for its parts.
         self._bytes += 2 * size + len(key) + _BYTES_OF_AN_ENTRY
         if self._bytes > GENERATION_BYTES:
@@ -45,7 +48,7 @@ class Memory:
         self._last_page, self._page = last_page, {}
         return self._page
 
-    def find(self, key: bytes) -> str | None:
+    def find(self, key: Key) -> str | None:
         if (
             (html := self._last_page.get(key)) is not None
             or (html := self.small.young.get(key)) is not None
@@ -56,7 +59,7 @@ class Memory:
             self.keep(key, html)
         return html
 
-    def keep(self, key: bytes, html: str) -> None:
+    def keep(self, key: Key, html: str) -> None:
         size = html.__sizeof__()
         (self.small if size < _LARGE_BYTES else self._large).add(key, html, size)
         self._page[key] = html

@@ -13,7 +13,8 @@ _NEIGHBOURS = frozenset({"previtem", "nextitem"})
 
 class Aspect(Enum):
     ITEMS = "any of its items"
-    SIZE = "its length, or whether it is empty"
+    SIZE = "its length"
+    TRUTH = "whether it is empty"
 
 
 Parts: TypeAlias = "dict[str | int | Aspect, Shape]"
@@ -102,6 +103,13 @@ class Reader:
             case nodes.Getitem() if not isinstance(node.arg, nodes.Slice):
                 self._use(node.node, {Aspect.ITEMS: shape}, reads)
                 self._use(node.arg, None, reads)
+            case nodes.Compare(
+                expr=nodes.Filter(name="length", node=nodes.Node() as measured),
+                ops=[nodes.Operand(op="eq" | "ne" | "gt", expr=nodes.Const(value=0))],
+            ):
+                self._use(measured, {Aspect.TRUTH: None}, reads)
+            case nodes.Not():
+                self._use_truth(node.node, reads)
             case nodes.Filter(name="length", node=nodes.Node() as measured):
                 self._use(measured, {Aspect.SIZE: None}, reads)
             case nodes.Call(
@@ -126,7 +134,7 @@ class Reader:
             for child in node.iter_child_nodes():
                 self._use_truth(child, reads)
         else:
-            self._use(node, {Aspect.SIZE: None}, reads)
+            self._use(node, {Aspect.TRUTH: None}, reads)
 
 
 def _add(reads: Reads, more: Reads, but: Iterable[str] = ()) -> None:

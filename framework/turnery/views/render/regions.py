@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import chain, repeat
 from operator import attrgetter
 from typing import Any
 
@@ -16,8 +17,11 @@ from jinja2.runtime import Macro
 from turnery.views.render.drawn import joined
 from turnery.views.render.inputs import Picker, picker
 from turnery.views.render.keys import Keyed, Keys, NoKey, digest, new_prefix
-from turnery.views.render.memory import memory
+from turnery.views.render.memory import Key, memory
 from turnery.views.render.reads import Reads
+
+_EQUAL_IF_ALIKE = frozenset({int, str, type(None)})
+"""Values that can be their own keys. Not so `True` and `1.0`, which equal `1`."""
 
 
 class Reuse:
@@ -207,10 +211,12 @@ class RegionMacro(Macro, Keyed):
         reuse, effects = region.reuse, region.reuse.effects
         try:
             shared = digest(self.key() + draw.__qualname__.encode())
-            own = reuse.keys.of_each(rows)
+            if _EQUAL_IF_ALIKE.issuperset(map(type, chain.from_iterable(rows))):
+                keys: list[Key] = [*zip(repeat(shared), rows)]
+            else:
+                keys = [*map(shared.__add__, reuse.keys.of_each(rows))]
         except NoKey:
             return [draw(self.run, *row) for row in rows]
-        keys = [*map(shared.__add__, own)]
         drawn: list[Any] = [*map(memory.small.young.get, keys)]
         index = -1
         for _ in range(drawn.count(None)):

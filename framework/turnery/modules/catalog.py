@@ -61,9 +61,12 @@ def _package_folders(package: str) -> list[Path]:
 
 
 def _installed() -> Iterator[_Source]:
+    folders: dict[str, Path] = {}
     for root in _package_folders(NAMESPACE):
         for folder in games_in(root):
-            yield _Source(folder.name, folder, f"{NAMESPACE}.{folder.name}")
+            folders.setdefault(folder.name, folder)  # the first on the path, as `import` takes it
+    for name, folder in folders.items():
+        yield _Source(name, folder, f"{NAMESPACE}.{name}")
     for entry in entry_points(group=ENTRY_POINTS):
         folder_found = next(filter(_is_game, _package_folders(entry.module)), None)
         yield _Source(entry.name, folder_found and folder_found.resolve(), entry.module)

@@ -22,6 +22,7 @@ Workers = dict[Hex, tuple[int, int]]
 
 PER_DIE = 2.6  # about what a die brings, with its second roll
 GROWTH = {MERE: 2.6, "reeds": 2.0, "causeway": 2.4}  # what the tile that fills a gap adds
+CLOSING = 0.55  # the chance that a gap is closed, once a tile fits it
 WAGE = 3.0  # what a worker at home is worth while there is time to use it
 
 
@@ -45,7 +46,7 @@ class Outlook:
         """That all of its gaps are filled before the end."""
         chance, tries = 1.0, min(self.turns_left, 7) / max(len(feature.gaps), 1)
         for gap in feature.gaps:
-            chance *= 0.9 * (1 - (1 - _share_that_fits(needs_at(self.fen, gap))) ** tries)
+            chance *= CLOSING * (1 - (1 - _share_that_fits(needs_at(self.fen, gap))) ** tries)
         return chance
 
     def worth(self, feature: Feature) -> tuple[float, float]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from turnery.engine.cells import Cell
 from turnery.engine.errors import GameFault, Refusal
 from turnery.engine.match import Match, Step
 from turnery.engine.notify import visible
@@ -35,6 +36,15 @@ def _stacking(stacks: list[Sequence[Any]]) -> type[Random]:
                 items.insert(place, items.pop(faces.index(card, place)))
 
     return Stacked
+
+
+def _spelt(value: Any) -> Any:
+    """With its cells as texts, which `json` would take for pairs."""
+    if isinstance(value, Cell):
+        return str(value)
+    if isinstance(value, dict):
+        return {_spelt(k) if isinstance(k, Cell) else k: _spelt(v) for k, v in value.items()}
+    return [_spelt(each) for each in value] if isinstance(value, list | tuple) else value
 
 
 def _module(game: str | Path | GameModule) -> GameModule:
@@ -102,7 +112,7 @@ class Table:
 
     def act(self, seat: int | None, action: str, /, **args: Any) -> None:
         """Make a move, with arguments as a client would send them. Raises `Refusal` if refused."""
-        sent = json.loads(json.dumps(args, default=Sight(seat).of))
+        sent = json.loads(json.dumps(_spelt(args), default=Sight(seat).of))
         self._take(self._settled().act(seat, action, sent))
 
     def refusal(self, seat: int | None, action: str, /, **args: Any) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 
 from turnery import Hex
 
-from .fen import FEE, PER_PUMPED, Feature, Fen, feature_at, features_on, needs_at
+from .fen import FEE, PER_PUMPED, Feature, Fen, feature_at, features_on, needs_at, snugness
 from .fishing import FACES, MOST_DICE, catch
 from .tiles import BOX, MERE, PUMP, Laid, fitting_turns, parts_of
 
@@ -22,7 +22,7 @@ Workers = dict[Hex, tuple[int, int]]
 
 PER_DIE = 2.6  # about what a die brings, with its second roll
 GROWTH = {MERE: 2.6, "reeds": 2.0, "causeway": 2.4}  # what the tile that fills a gap adds
-CLOSING = 0.55  # the chance that a gap is closed, once a tile fits it
+CLOSING = 0.3  # how much a gap that tiles fit is trusted to close; the best of a few tried in play
 WAGE = 3.0  # what a worker at home is worth while there is time to use it
 
 
@@ -102,7 +102,7 @@ class Outlook:
         self.fen[at] = Laid(tile, turns)
         value = self.value() + max(0, *(self.gain(at, n) for n in range(len(parts_of(tile)))))
         del self.fen[at]
-        return value
+        return value + snugness(self.fen, at)
 
     def gain_by_recall(self, cell: str) -> float:
         at = Hex.parse(cell)
@@ -130,7 +130,9 @@ def choose_dice(dice: list[str]) -> Choice:
 
     best = max(product((False, True), repeat=len(dice)), key=expected)
     which = [index for index, rolled in enumerate(best) if rolled]
-    return {"action": "reroll", "args": {"which": which}} if which else {"action": "keep", "args": {}}
+    return (
+        {"action": "reroll", "args": {"which": which}} if which else {"action": "keep", "args": {}}
+    )
 
 
 def choose_move(view: View, moves: list[Choice], random: Random) -> Choice:

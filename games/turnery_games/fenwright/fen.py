@@ -10,7 +10,7 @@ from .tiles import ANY, CAUSEWAY, MERE, REEDS, Laid, edges_of, fitting_turns, pa
 
 Fen = dict[Hex, Laid]
 
-PER_HERON, PER_STEP, PER_PUMPED, FEE = 3, 3, 2, 2
+PER_HERON, PER_STEP, PER_PUMPED, FEE = 3, 3, 2, 3
 
 
 @dataclass
@@ -49,6 +49,11 @@ def needs_at(fen: Fen, cell: Hex) -> str:
     return "".join(
         edges_of(laid.tile, laid.turns)[edge - 3] if laid else ANY for edge, laid in around
     )
+
+
+def snugness(fen: Fen, cell: Hex) -> int:
+    """What a tile in this cell scores at once: 1 for each neighbour after the first."""
+    return sum(other in fen for other in cell.neighbours()) - 1
 
 
 def border(fen: Fen) -> dict[Hex, str]:

@@ -37,6 +37,7 @@ class Fenwright(Game[Wright], restart_turn=True):
     workers: Public[dict[Hex, Worker]]
     last: Public[Hex]
     last_by: Public[Wright | None] = None
+    last_fit: Public[int] = 0
     turn: Public[int] = 0
     """How many turns are over."""
     rounds: Public[int]
@@ -46,7 +47,7 @@ class Fenwright(Game[Wright], restart_turn=True):
         return min(self.turn // len(self.players) + 1, self.rounds)
 
     def setup_new_game(self) -> Next:
-        from .states import Lay  # noqa: PLC0415 - states.py imports this module
+        from .states import Lay
 
         count = len(self.players)
         self.stats.init("table", "tiles", "features")

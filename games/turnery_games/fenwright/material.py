@@ -14,7 +14,7 @@ from .tiles import BOX, CAUSEWAY, MERE, PUMP, REEDS, START, Part, parts_of
 
 # By the edges of a part's picture: the direction and distance of its worker, and of its heron.
 _SHAPES = {
-    "": ((0, 0), (0, 0)),
+    "": ((1.5, 31), (0, 0)),
     "0": ((-0.1, 34), (0.25, 35)),
     "01": ((0.25, 29), (0.95, 34)),
     "02": ((0.6, 19), (1.9, 31)),
@@ -67,6 +67,7 @@ CATEGORIES = {
     MERE: _("Meres"),
     REEDS: _("Reed beds"),
     CAUSEWAY: _("Causeways"),
+    "fits": _("Snug fits"),
     "fees": _("Fees"),
     "unfinished": _("Unfinished work"),
     PUMP: _("Windpumps"),

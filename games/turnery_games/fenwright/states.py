@@ -20,7 +20,17 @@ from turnery import (
     refuse,
 )
 
-from .fen import FEE, PER_HERON, PER_PUMPED, Feature, feature_at, features_on, placements, pumped
+from .fen import (
+    FEE,
+    PER_HERON,
+    PER_PUMPED,
+    Feature,
+    feature_at,
+    features_on,
+    placements,
+    pumped,
+    snugness,
+)
 from .fishing import FACES, MOST_DICE, catch
 from .game import Fenwright, Worker, Wright
 from .tiles import CAUSEWAY, MERE, PUMP, REEDS, Laid, parts_of
@@ -50,7 +60,10 @@ class Lay(ActivePlayerState[Fenwright]):
         player.hand.remove(tile)
         game.fen[cell], game.last, game.last_by = Laid(tile, turns), cell, player
         self.stats.inc("tiles")
-        self.notify.all("laid", _("{player} lays {tile}"), player=player, tile=tile)
+        game.last_fit = points = snugness(game.fen, cell)
+        game.award(player, "fits", points)
+        message = _("{player} lays {tile} for {points}") if points else _("{player} lays {tile}")
+        self.notify.all("laid", message, player=player, tile=tile, points=points)
         return Work
 
     @action(_("Nothing fits: exchange my tiles"), ends_turn=True)
@@ -95,7 +108,7 @@ class Work(ActivePlayerState[Fenwright]):
 
 class Recall(ActivePlayerState[Fenwright]):
     description = _("{actplayer} may call a worker home")
-    description_my_turn = _("{you} may call a worker home, unpaid")
+    description_my_turn = _("{you} may call a worker home")
 
     def possible_moves(self, player: Wright) -> Moves:
         game = self.game
@@ -105,7 +118,7 @@ class Recall(ActivePlayerState[Fenwright]):
         yield move(self.act_pass)
         yield refuse(self.act_recall, _("A worker never leaves a windpump"))
 
-    @action(_("Call this worker home"), confirm=True, ends_turn=True)
+    @action(_("Call home"), confirm=True, ends_turn=True)
     def act_recall(self, player: Wright, cell: Hex) -> Next:
         self.game.send_home(cell)
         self.notify.all("recalled", _("{player} calls a worker home"), player=player)
@@ -139,7 +152,6 @@ class Score(GameState[Fenwright]):
         feature = feature_at(game.fen, game.last, self.part)
         leaders, lit = game.leaders(feature), feature.parts
         note, counts = self.explain(feature)
-        self.notify.all("completed")
         self.notify.pause(1.4, lit=lit, note=note, counts=counts)
         if feature.kind == MERE:
             dice = min(feature.size, MOST_DICE)
@@ -163,7 +175,9 @@ class Score(GameState[Fenwright]):
             return note, {cell: count for count, cell in enumerate(cells, 1)}
         if feature.kind == CAUSEWAY:
             line = Hex.line_to(*feature.ends())
-            note = ngettext("Causeway: {n} step at 3 points", "Causeway: {n} steps at 3 points", len(line) - 1)
+            note = ngettext(
+                "Causeway: {n} step at 3 points", "Causeway: {n} steps at 3 points", len(line) - 1
+            )
             return note, {cell: count for count, cell in enumerate(line)}
         counts, total = {}, 0
         for cell, numbers in feature.parts.items():
@@ -180,7 +194,7 @@ class Fish(PlayerState[Fenwright]):
     at: Public[Hex]
     lit: Public[dict[Hex, list[int]]]
     rolls: Public[list[int]]
-    dice: Public[list[str]] = []  # noqa: RUF012 - a field's default is copied
+    dice: Public[list[str]] = []
 
     def on_entering_state(self) -> None:
         self.dice = [self.random.choice(FACES) for _die in self.rolls]

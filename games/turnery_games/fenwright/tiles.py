@@ -14,9 +14,9 @@ _KINDS = {"m": MERE, "r": REEDS, "c": CAUSEWAY, "p": PUMP}
 START = "m0-r2-c4"
 _DESIGNS = """
     m0-r3h   m0-r2    m0-r4h   m0-m2    r0-r2h   m03      r03h     m02-r4   r02h-m4
-    m01-r3h  r01-m3   m01-c35  r01h-c35 m024     r024h    m012-c4  r012h-c4 m02
+    m01-r3h  r01-m3   m01-c35  r01h-c35 m024     r024h    m012-c4  r012h-c4 c03
     c03-m1   c03-r1h  c03-m1-r4 m14-c03 r14-c03  c02-m4   c02-r4   c0-m3    c0-r3h
-    c0-m24   c0-r24   c0-c2-c4 c0-c3-r1 c0-m2    p-m0     p-r0     p-c03    p-m0-r3
+    c0-m24   c0-r24   c0-c2-c4 c0-c3-r1 c0-m2    p-m0     p-r0     p-r0-r3  p-m0-r3
 """
 BOX = _DESIGNS.split() * 2
 

@@ -89,6 +89,14 @@ def test_a_tile_must_touch_the_fen_and_match_every_neighbour():
     assert not [move for move in table.moves(ADA) if move["args"]["cell"] == "1,0"]
 
 
+def test_touching_three_tiles_scores_two_until_it_is_taken_back():
+    table = position([("p-m0", 3)], more={(1, -1): ("p-m0", 4), (0, 1): ("p-m0", 2)})
+    lay(table, ("p-m0", 0), 1)
+    assert (table.scores, table.player(ADA).points["fits"]) == ([2, 0], 2)
+    table.undo(ADA)
+    assert table.scores == [0, 0]
+
+
 def test_a_laid_tile_can_be_taken_back_until_the_turn_ends():
     table = Table("fenwright")
     before = table.view(ADA)
@@ -112,8 +120,8 @@ def test_no_worker_joins_a_feature_that_is_worked():
 def test_the_reed_bed_and_the_fee_of_the_example():
     table = position(REED_BED, [(0, ADA, 1)], turn=BEN)
     play(table, CLOSES_REEDS, 2)
-    assert (table.scores, at_home(table)) == ([9, 2], [5, 5])
-    assert (table.player(ADA).points["reeds"], table.player(BEN).points["fees"]) == (9, 2)
+    assert (table.scores, at_home(table)) == ([9, 3], [5, 5])
+    assert (table.player(ADA).points["reeds"], table.player(BEN).points["fees"]) == (9, 3)
     assert (table.stat("completed", BEN), table.stat("best_feature", ADA)) == (1, 9)
 
 
@@ -130,7 +138,7 @@ def test_a_feature_without_workers_pays_nobody():
 
 
 def test_the_causeways_of_the_example():
-    straight = position([("c0-m3", 0), ("p-c03", 0)], [(0, ADA, 0)])
+    straight = position([("c0-m3", 0), ("c03", 0)], [(0, ADA, 0)])
     play(straight, ("c0-m3", 3), 2)
     bent = position([("c0-m3", 0), ("c02-m4", 1)], [(0, ADA, 0)], more={(1, 1): ("c02-r4", 2)})
     play(bent, ("c0-m3", 5), 0, 2)
@@ -138,7 +146,7 @@ def test_the_causeways_of_the_example():
 
 
 @pytest.mark.parametrize(
-    ("seats", "scores"), [((ADA, BEN), [14, 14]), ((BEN, ADA, BEN), [0, 14]), ((BEN,), [2, 14])]
+    ("seats", "scores"), [((ADA, BEN), [14, 14]), ((BEN, ADA, BEN), [0, 14]), ((BEN,), [3, 14])]
 )
 def test_most_workers_score(seats, scores):
     row = [("m0-r2", 4), *[("r03h", 0)] * 3]
@@ -150,12 +158,12 @@ def test_most_workers_score(seats, scores):
 def test_a_ring_is_complete_and_a_tile_counts_once():
     ring = position([("r01-m3", 0), ("r01-m3", 2)], [(0, ADA, 0)])
     play(ring, ("r01-m3", 4), 0, 1)
-    assert ring.scores == [3, 0]
+    assert ring.player(ADA).points["reeds"] == 3
 
     around = {(1, 0): ("r01-m3", 2), (0, 1): ("r02h-m4", 3), (-1, 1): ("r01-m3", 5)}
     twice = position([], [(1, ADA, 0)], more=around)
     play(twice, ("r0-r2h", 0), 0)
-    assert twice.scores == [4 + 2 * 3, 0]
+    assert twice.player(ADA).points["reeds"] == 4 + 2 * 3
 
 
 @pytest.mark.parametrize(
@@ -179,7 +187,7 @@ def test_a_mere_is_fished_by_its_worker_with_a_die_for_each_tile(size, dice):
     faces = table.view(None)["args"]["dice"]
     assert (table.state, table.active, len(faces)) == ("Fish", [BEN], dice)
     table.act(BEN, "keep")
-    assert table.scores == [2, catch(faces)]
+    assert table.scores == [3, catch(faces)]
     assert (table.state, table.active, at_home(table)) == ("Lay", [BEN], [5, 5])
 
 

@@ -51,7 +51,10 @@ export class Camera {
     if (!width || !height) return;
     const isFirst = !this.#room;
     if (width === this.#room?.width && height === this.#room.height) return;
-    this.#room = { width, height, cell: parseFloat(getComputedStyle(this.#layer).width) };
+    const style = getComputedStyle(this.#layer);
+    this.#room = { width, height, cell: parseFloat(style.width) };
+    const least = this.#room.cell * Number(style.getPropertyValue("--least-zoom"));
+    if (least && this.#fitsDownTo) this.#fitsDownTo = least;
     if (isFirst || this.#fitsDownTo !== null) {
       const fit = Math.max(this.#sizeFor(this.#box), this.#fitsDownTo);
       this.#centre(Math.min(fit, this.#room.cell));

@@ -269,6 +269,11 @@ class Match:
             return False
         return turn.undo[0] == seat == self._whose_turn() and turn.undo[1] >= turn.began
 
+    def restart_goes_further(self, seat: int | None) -> bool:
+        """Whether a restart would take back more than an undo."""
+        turn = self.position.turn
+        return self.can_restart(seat) and turn.undo != (seat, turn.began)
+
     def undo(self, seat: int | None, load_state: Callable[[int], Saved]) -> Step:
         """Take back the seat's last move, as a new version. `load_state` gives a stored state."""
         seat, undo = self._admit(seat), self.position.turn.undo
@@ -291,6 +296,8 @@ class Match:
             position = self.position = Position(self.rules, self.setup, earlier)
             turn, prompts = position.turn, position.turn.prompts
             turn.standing = now.standing
+            if turn.began and not turn.undo:
+                turn.began = self.version + 1  # back at the turn's start, which this version now is
             if turn.undo and turn.undo[0] != seat:
                 turn.undo = None  # that player has seen the reply, even though it is taken back
             for other, prompt in prompts.items():

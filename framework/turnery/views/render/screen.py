@@ -247,7 +247,7 @@ def _facts(match: Match, seat: int | None, view: dict[str, Any]) -> list[str]:
             left.append(player["seat"])
         if player["eliminated"]:
             out.append(player["seat"])
-    undo = match.can_undo(seat) + match.can_restart(seat)  # a restart implies an undo
+    undo = match.can_undo(seat) + match.restart_goes_further(seat)  # which implies an undo
     return [
         f"[{list(match.active)},{view['progression']},{undo}]",
         f'["{match.state_name(seat)}",{left},{out}]',

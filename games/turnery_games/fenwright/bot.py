@@ -38,8 +38,8 @@ class Outlook:
             Hex.parse(cell): (sides[worker["seat"]], worker["part"])
             for cell, worker in view["workers"].items()
         }
-        self.at_home = len(view["players"][view["seat"] - 1]["at_home"])
-        self.turns_left = view["rounds"] - view["round"]
+        self.at_home: int = len(view["players"][view["seat"] - 1]["at_home"])
+        self.turns_left: int = view["rounds"] - view["round"]
         self.wage = WAGE * min(1, self.turns_left / 5)
 
     def chance(self, feature: Feature) -> float:

@@ -17,9 +17,10 @@ def test_typing_restarting_and_standing_answers_in_the_studio(tmp_path, new_page
         frame = page.locator("#frame-1").element_handle().content_frame()
         seat = TablePage(page, frame).settle()
         seat.play({"action": "name", "args": {"colour": "red", "words": "月"}})
+        seat.play({"action": "step", "args": {}})
         first.get_by_role("button", name="Restart turn").click()
-        assert seat.settle(3).log == ["Player 1 says 月, twice", "Player 1 restarts their turn"]
+        assert seat.settle(4).log == ["Player 1 says 月, twice", "Player 1 restarts their turn"]
         first.get_by_role("button", name="Attack").click()
         second.get_by_role("button", name="Always react").click()
-        assert seat.settle(5).log[-1] == "Player 2 shows a wall"
+        assert seat.settle(6).log[-1] == "Player 2 shows a wall"
         expect(second.get_by_label("Walls")).to_have_value("always")

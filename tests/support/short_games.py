@@ -3,6 +3,7 @@
 SHORT_GAMES = {
     "reversi": ((2,), {100: 2}),
     "katulhu": ((2,), {}),
+    "fenwright": ((2, 3, 5), {100: 1}),
     "hearts": ((4,), {100: 3}),
     "junk_drawer": ((2, 3, 4), {}),
     "lucky_numbers": ((2,), {}),

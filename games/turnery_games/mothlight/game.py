@@ -51,12 +51,6 @@ class Moth(Player):
     is_guide: Public[bool] = False
     perch: Team[int | None] = None
     """The place that this moth has chosen in the flight under way."""
-    points: Public[dict[str, int]]
-    """The score, by how it was won."""
-
-    def win(self, how: str, points: int) -> None:
-        self.points[how] = self.points.get(how, 0) + points
-        self.score += points
 
 
 @dataclass
@@ -291,7 +285,7 @@ class Fly(MultipleActiveState[Mothlight]):
         if place != moon:
             self.notify.all("missed", _("The {team} stray to {word}"), team=team, word=word)
             return Landing(place, word, "missed", 0)
-        self.guide.win("found", POINTS)
+        self.guide.score += POINTS
         self.stats.inc("found")
         self.stats.inc("understood", self.guide)
         self.notify.all("found", _("The {team} find their moon: +{n}"), team=team, n=POINTS)
@@ -308,12 +302,12 @@ class Fly(MultipleActiveState[Mothlight]):
         if place == moon:
             # Someone left alone has no clues to score with.
             points = POINTS if len(game.present(pilot)) > 1 else 2 * POINTS
-            pilot.win("stolen", points)
+            pilot.score += points
             self.stats.inc("stolen")
             self.notify.all("stolen", _("The {team} steal the moon: +{n}"), team=team, n=points)
             return Landing(place, word, "stolen", points)
         if reveal(place in guide.candles):
-            guide.win("burnt", POINTS)
+            guide.score += POINTS
             guide.score_aux += 1
             self.stats.inc("burnt")
             self.stats.inc("lures", guide)
@@ -367,7 +361,7 @@ class Snuff(PlayerState[Mothlight]):
         candles = list(game.rival_of(player).candles)
         game.snuffings.append(Snuffing(player, sorted(places), candles))
         snuffed = len(set(places) & set(candles))
-        player.win("snuffed", snuffed)
+        player.score += snuffed
         self.stats.inc("snuffed", by=snuffed)
         message = ngettext(
             "{player} tries {words} and snuffs {n} candle",

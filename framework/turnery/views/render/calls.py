@@ -7,7 +7,7 @@ or a property. One that is not known to be harmless is an *effect*: no drawing a
 from collections import deque
 from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
-from types import BuiltinMethodType, MappingProxyType, MethodType
+from types import BuiltinMethodType, FunctionType, MappingProxyType, MethodType
 from typing import Any
 
 from jinja2 import Environment, Template, Undefined
@@ -17,6 +17,7 @@ from jinja2.utils import Cycler, Joiner, Namespace
 from markupsafe import Markup, escape
 
 from turnery.engine.text import Text
+from turnery.views.render.closed import is_closed, is_fixed, is_fixed_record
 from turnery.views.render.compiler import RegionCompiler
 from turnery.views.render.constants import CACHED_FUNCTION, SCALARS, ChangesMaterial, Material
 from turnery.views.render.drawn import Drawn
@@ -51,6 +52,11 @@ def _is_harmless(function: Any) -> bool:
     return kind in (Macro, RegionMacro, LoopContext, PlayerNames) or id(function) in _MAKERS
 
 
+def _are_fixed(args: tuple[Any, ...], kwargs: dict[str, Any]) -> bool:
+    named = (value for name, value in kwargs.items() if name not in ("_loop_vars", "_block_vars"))
+    return is_fixed((*args, *named))
+
+
 class GuardedContext(Context):
     """Keeps a template from changing the material."""
 
@@ -68,10 +74,12 @@ class GuardedContext(Context):
         owner = getattr(function, "__self__", None) if type(function) in _METHODS else None
         is_container = isinstance(owner, dict | list | set | deque)
         touched = (owner if is_container else None, *args, *kwargs.values())
-        if type(getattr(function, "__func__", function)) is CACHED_FUNCTION:
-            if not SCALARS.issuperset(map(type, touched)):
+        code = getattr(function, "__func__", function)
+        # With a cache, the game itself says that this gives the same for the same arguments.
+        is_cached = type(code) is CACHED_FUNCTION
+        if is_cached or (environment.is_repeatable(code, owner) and _are_fixed(args, kwargs)):
+            if is_cached and not SCALARS.issuperset(map(type, touched)):
                 environment.expect_effect()
-            # The game itself says that this gives the same for the same arguments.
             result = super().call(function, *args, **kwargs)
             if type(result) not in SCALARS and type(result) is not Text:
                 environment.note_effect()
@@ -105,6 +113,15 @@ class PlainEnvironment(Environment):
         """Name the globals that give the same text for the same arguments, and do nothing else."""
         self.helpers = {id(helper): new_prefix() for helper in helpers}
 
+    def is_repeatable(self, code: Any, owner: Any) -> bool:
+        """Whether a function, or a method of `owner`, depends on nothing but its arguments."""
+        if type(code) is not FunctionType:
+            return False
+        if owner is None:
+            return is_closed(code, None)
+        kind: type = type(owner)
+        return is_closed(code, kind) and is_fixed_record(owner)
+
     def expect_effect(self) -> None:
         self.may_change_views = True
         if self.is_view_shared:
@@ -120,6 +137,12 @@ class PlainEnvironment(Environment):
             return getattr(obj, attribute)
         kind = _computed_by(type(obj), attribute)  # type: ignore[arg-type]
         if kind is property:
+            getter = getattr(getattr(type(obj), attribute, None), "fget", None)
+            if self.is_repeatable(getter, obj):
+                value = super().getattr(obj, attribute)
+                if not is_fixed(value):
+                    self.note_effect()
+                return value
             self.expect_effect()
         value = super().getattr(obj, attribute)
         if kind:

@@ -150,3 +150,22 @@ def test_a_step_notes_the_events_that_were_meant_to_show():
 
     step = start(scripted(script, Game)).act(1, "go", {})
     assert (step.revealed, step.notifications[0]["type"]) == ([True, "bust"], "bust")
+
+
+@pytest.mark.parametrize("text", [ValueError("swordfish"), _("No {what}", what=object())])
+def test_a_refusal_that_cannot_be_shown_is_a_fault_of_the_game(text):
+    def refuse_it(game, me):
+        raise UserError(text)
+
+    with pytest.raises(GameFault, match=r"takes a text|cannot be shown"):
+        start(scripted(refuse_it, Game[Player])).act(1, "go", {})
+
+
+def test_a_revealed_player_can_be_told_and_eliminated():
+    def expose(game, me):
+        game.notify.player(reveal(game.players[2]), "found", _("You were found"))
+        game.eliminate(reveal(game.players[2]))
+
+    step = start(scripted(expose, Game[Player]), players=3).act(1, "go", {})
+    assert log_of(step, 3) == ["You were found", "Player 3 is out of the game"]
+    assert log_of(step, 2) == ["Player 3 is out of the game"]

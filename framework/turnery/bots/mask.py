@@ -17,7 +17,7 @@ from turnery.engine.match import Match
 from turnery.engine.position import Position, Saved
 from turnery.engine.random import Random
 from turnery.engine.stack import EVERYONE, NOBODY, Entry, Stack
-from turnery.engine.states import MultipleActiveState
+from turnery.engine.states import MultipleActiveState, State
 from turnery.engine.visibility import resolve
 
 StateAt = Callable[[int], Saved]
@@ -111,7 +111,10 @@ def default_of(place: Place) -> Any:
 
 
 def forget(place: Place) -> None:
-    vars(place.holder)[place.field.name] = default_of(place)
+    if isinstance(place.holder, State) and _has_default(place):
+        del vars(place.holder)[place.field.name]  # that it was given at all is a secret too
+    else:
+        vars(place.holder)[place.field.name] = default_of(place)
 
 
 def unseen_cards(position: Position, unseen: Unseen) -> dict[Pool, list[tuple[str, Slot]]]:

@@ -9,6 +9,9 @@ class UserError(Exception):
     """Raised by an action to refuse the move. The player reads the text; nothing changes."""
 
     def __init__(self, text: str) -> None:
+        if not isinstance(text, str):
+            raise RulesError(f'UserError takes a text, as in _("…"), not a {type(text).__name__}')
+        to_message(text)  # an argument that cannot be shown is a fault of the action
         super().__init__(text)
         self.text = text
 

@@ -1,6 +1,7 @@
 """The declared fields of a game or player class, and how an instance is saved and loaded."""
 
 import copy
+import dataclasses
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -60,6 +61,18 @@ def split_mark(annotation: Any) -> tuple[Any, Visibility]:
     return annotation, Visibility.NOBODY
 
 
+def adopt_default(kind: type, name: str) -> None:
+    """Make a default that is written as `dataclasses.field(...)` the class's own attribute."""
+    written = getattr(kind, name, getattr(kind, "__dataclass_fields__", {}).get(name))
+    if isinstance(written, dataclasses.Field):
+        if written.default_factory is not dataclasses.MISSING:
+            setattr(kind, name, written.default_factory())
+        elif written.default is not dataclasses.MISSING:
+            setattr(kind, name, written.default)
+        elif hasattr(kind, name):
+            raise RulesError("field() needs a default: without one, the annotation is enough")
+
+
 class Layout:
     """What a class stores, and which of its properties viewers get."""
 
@@ -88,6 +101,7 @@ class Layout:
     def _field(self, name: str, hint: Any) -> Field:
         self._admit(name, split_mark(hint)[1])
         try:
+            adopt_default(self.kind, name)
             return Field.of(name, hint)
         except RulesError as error:
             raise RulesError(f"{self.kind.__name__}.{name}: {error}") from None

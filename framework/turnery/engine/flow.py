@@ -321,21 +321,19 @@ def _unless_none(target: Any) -> Any:
 
 def _without_fields_of(shared: State[Any], target: Any) -> Any:
     """On a player's stack, the table's own state only means "back there": it brings no fields."""
+    if type(target) is Revealed:
+        return Revealed(_without_fields_of(shared, target.value))
     if isinstance(target, list | tuple):
         return [_without_fields_of(shared, each) for each in target]
     return shared if target is type(shared) else target
 
 
 def _kinds(target: Any) -> Iterator[type]:
-    if type(target) is Revealed:
-        yield from _kinds(target.value)
-    elif isinstance(target, list | tuple):
-        for each in target:
-            yield from _kinds(each)
-    elif isinstance(target, State):
-        yield type(target)
-    elif isinstance(target, type) and issubclass(target, State):
-        yield target
+    for each in _flat(target):
+        if isinstance(each, State):
+            yield type(each)
+        elif isinstance(each, type) and issubclass(each, State):
+            yield each
 
 
 def _is_personal(target: Any, shared: State[Any], source: str) -> bool:
@@ -355,5 +353,8 @@ def _is_personal(target: Any, shared: State[Any], source: str) -> bool:
 
 
 def _flat(target: Any) -> list[Any]:
-    target = target.value if type(target) is Revealed else target
-    return list(target) if isinstance(target, list | tuple) else [target]
+    if type(target) is Revealed:
+        return _flat(target.value)
+    if isinstance(target, list | tuple):
+        return [each for part in target for each in _flat(part)]
+    return [target]

@@ -136,7 +136,7 @@ class Game(Generic[P]):
     def eliminate(self, *players: P) -> None:
         """Take players out of the game. They rank below everyone who lasts longer."""
         order = 1 + max(player.eliminated for player in self.players)
-        for player in players:
+        for player in map(unmarked, players):
             player.eliminated = order
             self._turn.prompts.pop(player.seat, None)
             self.notify.all("eliminated", _("{player} is out of the game"), player=player)

@@ -52,7 +52,7 @@ class Notifier:
     def player(self, player: Player, kind: str, message: str = "", /, **args: Any) -> None:
         """Tell one player."""
         self.all(kind, message, **args)
-        self._sent[-1]["to"] = player.seat
+        self._sent[-1]["to"] = unmarked(player).seat
 
     def pause(self, seconds: float = 1.0, **values: Any) -> None:
         """Show the table as it is now for a while, with `values` as the template's `view.args`."""

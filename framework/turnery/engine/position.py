@@ -2,14 +2,14 @@
 
 import copy
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import MappingProxyType
 from typing import Any
 
 from turnery.engine.codec import Loading, Saving
 from turnery.engine.codec.sharing import find_links, restore_links
 from turnery.engine.errors import RulesError
-from turnery.engine.fields import layout_of
+from turnery.engine.fields import Field, layout_of
 from turnery.engine.flow import Flow
 from turnery.engine.marks import Allowed, Visibility
 from turnery.engine.notify import Notifier
@@ -189,6 +189,14 @@ class Position:
         if seat is not None and seat in self.turn.private:
             states.append((self.flow.state_of(seat), _OWN))
         return states
+
+    def values_in_states(self) -> Iterator[tuple[Any, Field, Any]]:
+        """Each state that is in progress or waits, with each field that it stores and its value."""
+        for stack in (self.flow.stack, *self.flow.own_stacks.values()):
+            for state, _known_to in stack.entries():
+                layout = state_layout(type(state))
+                for name, value in layout.values(state).items():
+                    yield state, layout.fields[name], value
 
     def state_args(self, seat: int | None) -> dict[str, Any]:
         """The marked fields and unfiltered `get_args` of the table's state and the seat's own."""

@@ -16,6 +16,7 @@ from turnery.engine.deck import Deck
 from turnery.engine.fields import layout_of
 from turnery.engine.piece import Piece
 from turnery.engine.position import Position
+from turnery.engine.state_fields import state_layout
 from turnery.engine.subclasses import WATCHED
 from turnery.engine.view import allowed_marks
 from turnery.engine.visibility import PLAIN, Sight
@@ -70,12 +71,16 @@ def _watching(target: object, names: tuple[str, ...]) -> type:
     return _watched_attributes(kind, names)
 
 
-def _pieces_in(value: Any) -> Iterator[Piece[Any]]:
-    if isinstance(value, Piece):
+def _pieces_in(value: Any) -> list[Piece[Any]]:
+    return [each for each in decks_and_pieces_in(value) if isinstance(each, Piece)]
+
+
+def decks_and_pieces_in(value: Any) -> Iterator[Deck[Any] | Piece[Any]]:
+    if isinstance(value, Deck | Piece):
         yield value
     for part in parts(value):
         if type(part) not in PLAIN:
-            yield from _pieces_in(part)
+            yield from decks_and_pieces_in(part)
 
 
 class ReadWatch:
@@ -119,10 +124,43 @@ class ReadWatch:
             names += sorted(name for key, name in self._also if key == id(holder))
             if names:
                 classes[id(holder)] = holder, _watching(holder, tuple(names))
+        self._watch_states(classes)
         self._token = _reads.set(self._noted)
         for target, kind in classes.values():
             self._disguised.append((target, type(target)))
             target.__class__ = kind
+
+    def _watch_states(self, classes: dict[int, tuple[Any, type]]) -> None:
+        """A deck or piece can be moved into a state unread, so even its maker may not know it."""
+        position, seat = self._position, self._seat
+        held = [
+            (each, f"{state!r}.{field.name}")
+            for state, field, value in position.values_in_states()
+            for each in decks_and_pieces_in(value)
+        ]
+        seen = {id(each) for each in decks_and_pieces_in(self._seen_values())} if held else set()
+        for each, where in held:
+            if isinstance(each, Piece):
+                if not (each.face_up or seat in each.known_to):
+                    self._secrets[id(each), "face"] = f"a hidden face in {where}"
+                    classes[id(each)] = each, _watching(each, ("face",))
+            elif id(each) not in seen:
+                self._secrets[id(each), ""] = f"the cards of {where}"
+                classes[id(each)] = each, _watched_deck(type(each))
+
+    def _seen_values(self) -> list[Any]:
+        position, seat = self._position, self._seat
+        return [
+            vars(holder)[field.name]
+            for holder in _holders(position)
+            for field in layout_of(type(holder)).fields
+            if field.audience in allowed_marks(position, holder, seat)
+        ] + [
+            getattr(state, field.name)
+            for state, marks in position.shown_states(seat)
+            for field in state_layout(type(state)).shown
+            if field.audience in marks
+        ]
 
     def __exit__(self, *_failure: object) -> None:
         _reads.reset(self._token)

@@ -12,12 +12,23 @@ from typing import Any, ClassVar, get_origin, get_type_hints
 
 from turnery.engine.codec import Loading, Saving
 from turnery.engine.errors import RulesError
-from turnery.engine.fields import Field, split_mark
+from turnery.engine.fields import Field, adopt_default, split_mark
 from turnery.engine.marks import Visibility
 
 _NOT_FIELDS = frozenset(
     ("game", "random", "stats", "notify", "description", "description_my_turn", "initial_private")
 )
+_COPIES = "_State__copies"
+"""Where a state notes its copies of mutable defaults, which it stores only once they differ."""
+
+
+def _is_built_from_the_game(kind: Any) -> bool:
+    """A state with its own `__init__(self, game)` works out its attributes whenever it is made."""
+    first = [*inspect.signature(kind.__init__).parameters.values()][1:2]
+    return any(
+        (each.name == "game" and each.default is each.empty) or each.kind is each.VAR_POSITIONAL
+        for each in first
+    )
 
 
 def _hints(kind: type) -> dict[str, Any]:
@@ -50,6 +61,8 @@ class StateLayout:
             if not (is_constant or is_code or name in _NOT_FIELDS):
                 self._read(name, hint)
         self.shown = [f for f in self.fields.values() if f.audience is not Visibility.NOBODY]
+        if not self.shown and _is_built_from_the_game(kind):
+            self.fields = {}
         self._mutable_defaults = [
             name for name in self.fields if type(getattr(kind, name, None)).__hash__ is None
         ]
@@ -60,6 +73,7 @@ class StateLayout:
             if isinstance(annotation, RulesError):
                 raise annotation
             self.fields[name] = Field.of(name, hint)
+            adopt_default(self.kind, name)
         except RulesError as error:
             self._unusable[name] = RulesError(f"{self.kind.__name__}.{name}: {error}")
             if audience is not Visibility.NOBODY:
@@ -85,19 +99,24 @@ class StateLayout:
     def copy_defaults(self, state: object) -> None:
         for name in self._mutable_defaults:
             if name not in vars(state):
-                vars(state)[name] = copy.deepcopy(getattr(self.kind, name))
+                value = vars(state)[name] = copy.deepcopy(getattr(self.kind, name))
+                vars(state).setdefault(_COPIES, {})[name] = value
 
     def values(self, state: object) -> dict[str, Any]:
         """What `state` stores."""
-        given, defaults = vars(state), self._mutable_defaults
+        given = vars(state)
+        copies = given.get(_COPIES, ())
         return {
             name: given[name]
             for name in self.fields
-            if name in given and not (name in defaults and given[name] == getattr(self.kind, name))
+            if name in given
+            and not (name in copies and given[name] is copies[name] == getattr(self.kind, name))
         }
 
     def save(self, state: object, saving: Saving, is_shown: bool) -> dict[str, Any]:
         values = self.values(state).items()
+        if values and saving.is_final:
+            self.require(state, self.fields.values())  # as loading will
         return {n: self.fields[n].save(self.kind, value, saving, is_shown) for n, value in values}
 
     def load(self, state: object, data: dict[str, Any], loading: Loading) -> None:

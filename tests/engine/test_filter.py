@@ -169,3 +169,11 @@ def test_a_revealed_player_can_be_told_and_eliminated():
     step = start(scripted(expose, Game[Player]), players=3).act(1, "go", {})
     assert log_of(step, 3) == ["You were found", "Player 3 is out of the game"]
     assert log_of(step, 2) == ["Player 3 is out of the game"]
+
+
+@pytest.mark.parametrize("word", ["$text", "$player"])
+def test_a_players_word_as_a_key_is_not_read_as_a_text_or_a_player(word):
+    def count(game, me):
+        game.notify.all("counted", _("Votes: {votes}"), votes={word: 99})
+
+    assert log_of(start(scripted(count, Game[Player])).act(1, "go", {}), 2) == ["Votes: 99"]

@@ -226,3 +226,34 @@ def test_a_games_default_can_be_written_as_in_a_dataclass():
 
     assert play(start(Listing), (1, "go")).view(1)["names"] == ["a", "b"]
     assert start(Listing).view(1)["names"] == ["a"]
+
+
+@pytest.mark.parametrize("how", ["shown by the next state", "put in a field", "turned up"])
+def test_uncovering_what_a_waiting_state_held_is_final(how):
+    Small = game_with(lambda: Take, restart_turn=True)
+
+    class Take(Going, ActivePlayerState[Small]):
+        def go(self, player):
+            cards, self.game.pile = self.game.pile, Deck()
+            return [Wait, Look(cards=cards, tile=self.game.row.pop())]
+
+    class Wait(Going, ActivePlayerState[Small]):
+        def go(self, player):
+            return Done
+
+    class Look(Going, ActivePlayerState[Small]):
+        cards: Public[Deck[int]]
+        tile: Public[Piece[int]]
+
+        def on_entering_state(self):
+            if how == "put in a field":
+                self.game.taken = self.cards
+            elif how == "turned up":
+                self.tile.face_up = True
+                self.game.row.append(self.tile)
+            return None if how == "shown by the next state" else Take
+
+    match = play(start(Small), (1, "go"))
+    assert match.can_undo(1)
+    match.act(1, "go", {})
+    assert "got to see what was hidden in" in (match.undo_veto or "")

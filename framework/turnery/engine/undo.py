@@ -18,7 +18,7 @@ from turnery.engine.marks import Visibility
 from turnery.engine.notify import visible
 from turnery.engine.piece import Piece
 from turnery.engine.position import Position, Saved
-from turnery.engine.reads import ReadWatch
+from turnery.engine.reads import ReadWatch, decks_and_pieces_in
 from turnery.engine.state_fields import state_layout
 from turnery.engine.view import allowed_marks
 from turnery.engine.visibility import PLAIN, Sight
@@ -109,6 +109,12 @@ class _Sighting:
             for value, viewers in () if type(place.value) in PLAIN else place.objects():
                 also = objects[id(value)][1] if id(value) in objects else viewers
                 objects[id(value)] = value, viewers | also, place
+        # What a state holds out of sight may have been moved there unread.
+        for state, field, held in self._position.values_in_states():
+            for value in decks_and_pieces_in(held):
+                if not (isinstance(value, Piece) and value.face_up):
+                    nobody = _Place(state, field, frozenset())
+                    objects.setdefault(id(value), (value, nobody.viewers, nobody))
         return objects
 
     def _in_states(self, position: Position) -> Iterator[_Place]:

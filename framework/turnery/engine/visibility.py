@@ -208,6 +208,8 @@ class _Exporter(Sight):
             shown = {}
             for key, item in value.items():
                 name = key if type(key) is str else sight._key(key)
+                if name in ("$text", "$player"):  # these are still read once `$data` is resolved
+                    name = "$" + name
                 shown[name] = item if type(item) in PLAIN else sight.of(item, open_decks)
             # A player's own words must never pass for one of our marks.
             return {"$data": [*map(list, shown.items())]} if _has_mark(shown) else shown

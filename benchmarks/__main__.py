@@ -5,7 +5,7 @@ import sys
 import time
 from dataclasses import replace
 
-from benchmarks import bots, comparison, growth, pages, release, restart, search, studio
+from benchmarks import bots, comparison, growth, maps, pages, release, restart, search, studio
 from benchmarks.load import Effort, install_driver
 from benchmarks.processes import BenchmarkError
 from benchmarks.report import machine
@@ -17,7 +17,7 @@ GROUPS = {
     ],
     "growth": [
         *(growth.tables, growth.spectators, growth.length, pages.history),
-        *(growth.memory, growth.games, growth.workers, pages.weight),
+        *(growth.memory, growth.games, growth.workers, pages.weight, maps.tiles),
     ],
     "release": [release.cost, release.storage, release.reversi, release.mixed],
     "outages": [restart.restart],

@@ -85,12 +85,13 @@ class Crowd:
         players: int = 2,
         spectators: int = 1,
         mix: Sequence[GameModule] = (),
+        options: dict[str, int] | None = None,
     ) -> list[str]:
         """Start the tables, and give their ids. With a `mix`, they take its games in turn."""
         server = {"kind": self._server.kind, "url": self._server.url, "cookie": LOGIN_COOKIE}
         people = {"players": players, "spectators": spectators, "html": html}
         games = [{"game": each.name, "players": players_for(each)} for each in mix]
-        wanted = {"tables": tables, "mix": games or [{"game": game}]}
+        wanted = {"tables": tables, "mix": games or [{"game": game, "options": options or {}}]}
         return list(self._ask("create", server | people | wanted))
 
     def connect(self) -> None:

@@ -47,13 +47,13 @@ export class TurneryParty {
   }
 
   async create() {
-    const { url, game, players } = this.#settings;
+    const { url, game, players, options } = this.#settings;
     while (this.#tokens.length < players) {
       const name = ["Ann", "Bob", "Cleo", "Dev", "Edda", "Finn"][this.#tokens.length];
       this.#tokens.push((await post(`${url}/api/guests`, { name })).token);
     }
     const [host, ...others] = this.#tokens.map((token) => ({ Authorization: `Bearer ${token}` }));
-    this.id = (await post(`${url}/api/tables`, { game, players }, host)).table;
+    this.id = (await post(`${url}/api/tables`, { game, players, options }, host)).table;
     for (const other of others) await post(`${url}/api/tables/${this.id}/join`, {}, other);
     await post(`${url}/api/tables/${this.id}/start`, {}, host);
   }

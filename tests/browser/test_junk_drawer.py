@@ -1,4 +1,4 @@
-"""Junk Drawer, played through its page and its game.js."""
+"""Junk Drawer, played through its page."""
 
 import pytest
 from playwright.sync_api import expect
@@ -38,7 +38,7 @@ class Drawer(TablePage):
         self.page.mouse.move(*end, steps=4)
         self.page.mouse.up()
 
-    def seen(self, item, selector=".preview"):
+    def seen(self, item, selector=".t-preview-piece .tile"):
         """The compartment and the cells that a tile's picture covers on the screen."""
         tile = self.root.locator(f".mine {selector}")
         drawn = tile.evaluate(DRAWN)
@@ -157,20 +157,20 @@ def test_the_keyboard_alone_places_an_item(served, sit):
     mine = sit(table, table.players[0])
     expect(mine.root.locator(".target b")).to_have_text(str(table.picture()["view"]["target"]))
     keys, advice = mine.page.keyboard, mine.root.locator("#advice")
-    mine.press(mine.root.locator("#keys").element_handle(), keyboard=True)
-    expect(mine.root.locator("#key-list")).to_be_visible()
+    mine.press(mine.root.locator(".mine .is-live").first.element_handle(), keyboard=True)
+    expect(mine.root.locator(".keys")).to_be_visible()
     for key in ["ArrowDown", "r", "f", *["ArrowRight"] * 10, *["ArrowDown"] * 10]:
         keys.press(key)
     compartment, cells = shown = mine.seen(item)
     assert (compartment, max(r for r, _ in cells), max(c for _, c in cells)) == (4, 4, 4)
-    expect(advice).to_contain_text("Compartment 4")
+    expect(mine.root.locator(".t-preview-status")).to_contain_text("Compartment 4")
     keys.press("Enter")
     mine.settle(2)
     assert [where(entry) for entry in own(table)["placed"]] == [shown]
 
     for key in [*["ArrowRight"] * 10, *["ArrowDown"] * 10, "Enter"]:
         keys.press(key)
-    expect(advice).to_contain_text("That compartment is closed")
+    expect(advice.get_by_text("That compartment is closed")).to_be_visible()
     expect(mine.button("Confirm")).to_be_disabled()
     assert table.picture()["version"] == 2
 
@@ -183,7 +183,7 @@ def test_an_item_on_top_of_another_cannot_be_confirmed(served, sit):
     table.play(3)
     mine = sit(table, table.players[0], reduced_motion="no-preference")
     mine.page.mouse.click(*mine.point(1, 2, 2))
-    expect(mine.root.locator("#advice")).to_contain_text("Another item is in the way")
+    expect(mine.root.get_by_text("Another item is in the way")).to_be_visible()
     expect(mine.button("Confirm")).to_be_disabled()
 
 
@@ -208,10 +208,10 @@ def test_with_the_preference_an_item_is_dragged_in_and_on(served, sit):
     box = mine.root.locator(".held").bounding_box()
     card = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     mine.drag(card, mine.point(1, 2, 2))
-    expect(mine.root.locator(".preview")).to_have_count(0)
+    expect(mine.root.locator(".t-preview-piece")).to_have_count(0)
 
     mine.prefer(DRAGGING, 2)
-    expect(mine.root.locator("#advice")).to_contain_text("Drag it")
+    expect(mine.root.get_by_text("Drag it")).to_be_visible()
     mine.drag(card, mine.point(1, 2, 2))
     compartment, cells = mine.seen(item)
     assert (compartment, (2, 2) in cells) == (1, True)
@@ -242,7 +242,7 @@ def test_nobody_else_receives_a_placement_before_the_turn_ends(served, new_page)
         assert page.root.locator(".drawer.seat-1 .compartments").inner_html() == board
         received.append(page.page.reload().text())
         page.settle(version)
-    signs = [f'"{item}",3,true,2,1,0', f'data-key="1{item}"']
+    signs = [f"{ITEMS[item].name} {ITEMS[item].cell_names(True, 2, 1, 0)}", f'data-key="1{item}"']
 
     def signs_received():
         text = "".join(received).replace("\\", "")

@@ -22,7 +22,7 @@ MANY = 12
 
 Convert = Callable[[Collection[Any]], Collection[Any]]
 
-_PLAIN = frozenset({int, str, bool, NoneType})
+_PLAIN: frozenset[type] = frozenset({int, str, bool, NoneType})
 _text_of = lru_cache(maxsize=8192)("{0[0]},{0[1]}".format)
 
 
@@ -55,7 +55,7 @@ def as_dicts(records: Collection[Any], fields: Mapping[str, Convert]) -> list[di
 
 def shown_to_all(values: Collection[Any]) -> Collection[Any]:
     """What `Sight` makes of values that hold no list, and nothing that it could hide."""
-    kinds = set(map(type, values))
+    kinds: set[Any] = set(map(type, values))
     if kinds <= _PLAIN:
         return values
     if len(kinds) > 1:

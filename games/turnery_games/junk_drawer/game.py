@@ -41,6 +41,7 @@ class Packer(Player):
     placed: Public[list[Placement]]
     open: Public[list[int]]
     points: Public[list[int]] = [0, 0, 0, 0]
+    gain: Public[int]  # from the latest placement
     out: Public[bool]
     choice: Private[Placement | None]
     passing: Private[bool]
@@ -53,12 +54,7 @@ class Packer(Player):
 
 
 class JunkDrawer(Game[Packer]):
-    material = {
-        "junk": ITEMS,
-        "shapes": {letter: item.shape for letter, item in ITEMS.items()},
-        "goals": GOALS,
-        "levels": LEVELS,
-    }
+    material = {"junk": ITEMS, "goals": GOALS, "levels": LEVELS}
 
     deck: Deck[str]
     goals: Public[list[int]]
@@ -193,6 +189,7 @@ class PackTogether(MultipleActiveState[JunkDrawer]):
         goal = GOALS[self.game.goals[compartment - 1]]
         player.points[compartment - 1] = goal.score(contents(player.placed, compartment))
         player.score = sum(player.points)
+        player.gain = player.score - before
         player.score_aux = 100 * len(player.placed) + max(player.points)
         self.notify.all(
             "placed",
@@ -200,7 +197,7 @@ class PackTogether(MultipleActiveState[JunkDrawer]):
             player=player,
             item=ITEMS[placement.item].name,
             compartment=compartment,
-            change=f"{player.score - before:+}",
+            change=f"{player.gain:+}",
         )
 
 

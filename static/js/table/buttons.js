@@ -30,15 +30,17 @@ export class Buttons {
     });
   }
 
-  /** A form that is still wanted is not touched, for that would break off a word being composed. */
+  /** What is still wanted is not touched: that would break off a word, or read a button out again. */
   #draw(descriptions) {
     const old = [...this.#container.children];
     const active = document.activeElement;
     const focused = old.find((child) => child.contains(active));
-    const made = this.#controls.map(
-      (control, index) =>
-        (control.form && old[this.#drawn.indexOf(descriptions[index])]) || this.#make(control),
-    );
+    const unused = new Map(this.#drawn.map((description, index) => [description, old[index]]));
+    const made = this.#controls.map((control, index) => {
+      const child = unused.get(descriptions[index]) ?? this.#make(control);
+      unused.delete(descriptions[index]);
+      return child;
+    });
     for (const child of old) if (!made.includes(child)) child.remove();
     made.forEach((child, index) => {
       const there = this.#container.children[index] ?? null;

@@ -90,7 +90,7 @@ function describe({ facing, settings, spot, covered, isLegal, hasShape }) {
     spoken(facing.drawing),
     facing.flipped && words.flipped,
     degrees && fill(words.turned, { degrees }),
-    hasShape && spot?.board.element.ariaLabel,
+    hasShape && spot?.board.element.closest("[aria-label]")?.ariaLabel,
     covered.map(nameOf).join(" "),
     spot && (isLegal ? words.legal : words.illegal),
   ];

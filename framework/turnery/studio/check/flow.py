@@ -94,7 +94,10 @@ def bot_moves(source: Source, play: Play, step: Step) -> Iterator[Finding]:
 
 
 def unreached_states(source: Source, plays: list[Play]) -> Iterator[Finding]:
-    """Before a state is reported, further games are played in search of it."""
+    """Before a state is reported, further games are played in search of it.
+
+    `bot.py` plays every other one, since random play may never afford a dear card.
+    """
     module = source.module
     missing = {name for name, state in module.rules.states.items() if not state.__subclasses__()}
     missing.difference_update(*(play.states for play in plays))
@@ -103,9 +106,10 @@ def unreached_states(source: Source, plays: list[Play]) -> Iterator[Finding]:
     for case in seeded(setups, 100, first=max(play.case.seed for play in plays) + 1):
         if not missing or moves > _MOVES_TO_REACH_STATES:
             break
-        play = Play(module, case).run()
+        play = Play(module, case, by_bot=bool(module.bot and games % 2)).run()
         if play.failure:
-            yield from failure_of(source, play)
+            note = "in a game played by bot.py, which only --save keeps, " if play.by_bot else ""
+            yield from (replace(each, why=note + each.why) for each in failure_of(source, play))
             return
         missing -= play.states
         games, moves = games + 1, moves + len(play.steps)

@@ -47,6 +47,8 @@ class Play:
     """The states that it came through, automatic ones included."""
     failure: BaseException | None = None
     doing: str = "the set-up"
+    by_bot: bool = False
+    """Whether the game's own bot moves, and not chance."""
 
     @cached_property
     def setup(self) -> Setup:
@@ -126,6 +128,13 @@ class Play:
         self.doing = f"working out the view of {viewer_name(viewer)}"
         match.view(viewer)
 
+    def _choose(self, match: Match, seat: int, chance: random.Random) -> tuple[str, dict[str, Any]]:
+        if not self.by_bot:
+            return match.random_move(seat, chance)
+        bots = self.module.bots
+        move = bots.answer("own", bots.ask("own", match, seat), chance)
+        return move["action"], move["args"]
+
     def _next_step(self, match: Match, leaving: dict[int, int], chance: random.Random) -> Step:
         for seat, version in leaving.items():
             if version <= match.version:
@@ -137,7 +146,7 @@ class Play:
         for _ in range(_MOST_REFUSALS):
             seat = chance.choice(match.active)
             self.doing = f"listing seat {seat}'s moves"
-            attempt = Attempt(match.version, seat, *match.random_move(seat, chance))
+            attempt = Attempt(match.version, seat, *self._choose(match, seat, chance))
             self.doing = str(attempt)
             try:
                 return match.act(seat, attempt.action, attempt.args)

@@ -9,4 +9,5 @@ SHORT_GAMES = {
     "lucky_numbers": ((2,), {}),
     "mothlight": ((4,), {100: 1}),
     "nine_up": ((2, 3), {100: 1}),
+    "tinkers_fair": ((2, 3), {100: 3}),
 }

@@ -1,0 +1,1 @@
+"""Tinker's Fair: a deck-builder for two to four."""

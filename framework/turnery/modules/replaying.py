@@ -1,8 +1,6 @@
 """Plays a record's steps, and the moves that crashed between them, under today's rules."""
 
 import random
-import signal
-import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -12,11 +10,10 @@ from turnery.engine.errors import GameFault, Refusal
 from turnery.engine.match import Match, Setup, Step
 from turnery.modules.module import GameModule
 from turnery.modules.records import Crash
+from turnery.modules.time_limit import SECONDS, Overdue, time_limit
 
 StateAt = Callable[[int], dict[str, Any]]
 
-CPU_SECONDS = 5.0
-"""After which a retried move is taken to be the endless loop that it was."""
 _BOT_TRIES = 5
 
 
@@ -66,24 +63,10 @@ def _look(module: GameModule, match: Match, crash: Crash) -> None:
         raise GameFault(f"{crash}: {type(error).__name__}: {error}") from error
 
 
-class _Endless(BaseException):
-    """Not an Exception, so that a game's own `except` cannot swallow it."""
-
-
 @contextmanager
 def _limited() -> Iterator[None]:
-    def interrupt(*_details: object) -> None:
-        raise _Endless
-
-    if not hasattr(signal, "setitimer") or threading.current_thread() != threading.main_thread():
-        yield
-        return
-    handler = signal.signal(signal.SIGPROF, interrupt)
-    timer = signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)
     try:
-        yield
-    except _Endless as error:
-        raise GameFault(f"the game's code ran for more than {CPU_SECONDS:g} s") from error
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, *timer)
-        signal.signal(signal.SIGPROF, handler)
+        with time_limit():
+            yield
+    except Overdue as error:
+        raise GameFault(f"the game's code ran for more than {SECONDS:g} s") from error

@@ -2,7 +2,8 @@
 
 import pytest
 
-from turnery.studio.check import Case, flow, play, time_limit
+from turnery.modules import time_limit
+from turnery.studio.check import Case, flow, play
 
 ROUND = "game.round += 1"
 CHEER = "self.game.cheers += 1"

@@ -124,7 +124,7 @@ def test_a_misuse_that_the_engine_notices_points_at_the_method(desk):
 
 def test_an_endless_loop_is_stopped(desk, monkeypatch):
     line = desk.save("game.py", SCORING, "while gem: abs(1)")
-    monkeypatch.setattr("turnery.studio.check.time_limit.SECONDS", 0.2)
+    monkeypatch.setattr("turnery.modules.time_limit.SECONDS", 0.2)
     assert desk.error("play", moves=1).startswith(f"game.py:{line}: This was still running")
 
 

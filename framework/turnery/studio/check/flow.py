@@ -7,11 +7,11 @@ from dataclasses import replace
 from turnery.engine.errors import GameFault, Refusal, RulesError, StuckError
 from turnery.engine.match import Step
 from turnery.modules.module import blame
+from turnery.modules.time_limit import Overdue
 from turnery.studio.check.cases import Case, seeded
 from turnery.studio.check.findings import Finding
 from turnery.studio.check.play import MOST_MOVES, Endless, Play
 from turnery.studio.check.source import Source
-from turnery.studio.check.time_limit import Overdue
 
 _MOVES_TO_REACH_STATES = 30_000
 _MOVES_BESIDE_A_STAND_IN = 12

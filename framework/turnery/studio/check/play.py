@@ -12,8 +12,8 @@ from turnery.engine.match import Match, Rules, Setup, Step
 from turnery.engine.position import Saved
 from turnery.modules import GameModule
 from turnery.modules.records import Record
+from turnery.modules.time_limit import Overdue, time_limit
 from turnery.studio.check.cases import Case
-from turnery.studio.check.time_limit import Overdue, time_limit
 
 MOST_MOVES = 10_000
 _MOST_REFUSALS = 300

@@ -3,8 +3,8 @@
 from turnery.engine.errors import GameFault, Refusal
 from turnery.engine.match import Match, Setup, Step
 from turnery.modules import GameModule
+from turnery.modules.time_limit import Overdue, time_limit
 from turnery.studio.check.difference import first_difference
-from turnery.studio.check.time_limit import Overdue, time_limit
 
 
 def first_departure(module: GameModule, setup: Setup, steps: list[Step]) -> tuple[int, str] | None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from turnery.engine.match import Step
 from turnery.modules import GameModule, ModuleError, load_module
+from turnery.modules.time_limit import SECONDS, Overdue, time_limit
 from turnery.studio.check import declarations, flow, marks, repeatable, stylesheet, wording
 from turnery.studio.check.cases import Case
 from turnery.studio.check.findings import Finding
@@ -11,7 +12,6 @@ from turnery.studio.check.leaks import LeakDetector
 from turnery.studio.check.pages import PageDetector
 from turnery.studio.check.play import Endless, Play
 from turnery.studio.check.source import Source
-from turnery.studio.check.time_limit import SECONDS, Overdue, time_limit
 
 StepDetector = Callable[[Source, Play, Step], Iterator[Finding]]
 

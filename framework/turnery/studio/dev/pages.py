@@ -11,8 +11,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from turnery.engine.match import Match
 from turnery.engine.text import format_message
+from turnery.modules.time_limit import time_limit
 from turnery.paths import TEMPLATES
-from turnery.studio.check.time_limit import time_limit
 from turnery.studio.dev.diagram import lay_out
 from turnery.studio.dev.machine import observed_edges
 from turnery.studio.dev.positions import SavedPositions

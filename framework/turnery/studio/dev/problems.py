@@ -9,8 +9,8 @@ from pathlib import Path
 from turnery.engine.errors import GameFault
 from turnery.modules import ModuleError
 from turnery.modules.module import blame
+from turnery.modules.time_limit import Overdue
 from turnery.studio.check.source import Source
-from turnery.studio.check.time_limit import Overdue
 from turnery.views.render.environment import ViewError
 
 _LOCATED = re.compile(

@@ -14,7 +14,7 @@ from typing import Any
 import watchfiles
 from werkzeug.serving import make_server
 
-from turnery.studio.check.time_limit import Overdue
+from turnery.modules.time_limit import Overdue
 from turnery.studio.dev.app import create_app
 from turnery.studio.dev.errors import StudioError
 from turnery.studio.dev.workbench import Workbench

@@ -15,7 +15,7 @@ from turnery.engine.states import GameEnd
 from turnery.modules import GameModule
 from turnery.modules.records import Crash, Record
 from turnery.modules.replaying import redo, retry
-from turnery.studio.check.time_limit import Overdue, time_limit
+from turnery.modules.time_limit import Overdue, time_limit
 from turnery.studio.dev.debugging import run_debug_action
 from turnery.studio.dev.errors import StudioError
 

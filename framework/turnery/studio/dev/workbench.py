@@ -13,8 +13,8 @@ from turnery.config import ConfigError
 from turnery.engine.errors import GameFault, Refusal
 from turnery.modules import GameModule, load_module
 from turnery.modules.records import Record
+from turnery.modules.time_limit import SECONDS, Overdue, time_limit
 from turnery.studio.check.source import Source
-from turnery.studio.check.time_limit import SECONDS, Overdue, time_limit
 from turnery.studio.dev.debugging import DebugAction, debug_actions
 from turnery.studio.dev.errors import StudioError
 from turnery.studio.dev.machine import Edge, written_edges

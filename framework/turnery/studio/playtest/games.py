@@ -15,7 +15,7 @@ from turnery.engine.errors import Refusal
 from turnery.engine.match import Match
 from turnery.modules import GameModule, load_module
 from turnery.modules.module import blame
-from turnery.studio.check.time_limit import SECONDS, Overdue, time_limit
+from turnery.modules.time_limit import SECONDS, Overdue, time_limit
 
 MOST_MOVES = 20_000
 _TRIES = 30

@@ -6,6 +6,7 @@ from functools import partial
 
 from turnery.engine.match import Match, Step
 from turnery.engine.position import Saved
+from turnery.modules.time_limit import Overdue, time_limit
 from turnery.studio.check.leaks.changes import (
     Change,
     Draws,
@@ -20,7 +21,6 @@ from turnery.studio.check.leaks.search import Quiet, Trial, Verdict
 from turnery.studio.check.leaks.secrets import Secret, secrets_in
 from turnery.studio.check.play import Attempt, Play
 from turnery.studio.check.source import Source
-from turnery.studio.check.time_limit import Overdue, time_limit
 
 _OTHER_GAMES = 4
 _MOVES_OF_OTHER_GAMES = 12

@@ -1,4 +1,4 @@
-"""A limit on how long a game's code may run, so that an endless loop cannot hang the check."""
+"""A limit on how long a game's code may run, so that an endless loop cannot hang a command."""
 
 import signal
 import threading

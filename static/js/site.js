@@ -1,5 +1,7 @@
 // What every page has: the header's menu, the theme switch, confirmations and copy buttons.
 
+import "./times.js";
+
 const menu = document.querySelector(".site-menu");
 
 document.addEventListener("click", (event) => {

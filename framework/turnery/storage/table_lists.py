@@ -14,6 +14,8 @@ Query = TypeVar("Query", bound=sa.GenerativeSelect)
 _LISTED_WHILE_OPEN = ~tables.c.private & tables.c.rematch_of.is_(None)
 _OPEN_TO_SPECTATORS = ~tables.c.private & tables.c.spectators
 _STILL_SEATED = seats.c.ended_at.is_(None) & ~seats.c.has_left
+_MATCHMAKING_LOCK = 0x7475726E_00000002
+_RECENT_GAMES = 30
 
 
 def page(query: Query, limit: int, offset: int) -> Query:
@@ -25,6 +27,35 @@ def unfinished_of(conn: sa.Connection, user: int) -> list[str]:
     """The open and running tables at which the user sits."""
     query = sa.select(seats.c.table_id).where(seats.c.user_id == user, _STILL_SEATED)
     return list(conn.scalars(query))
+
+
+def has_sat_at(conn: sa.Connection, user: int, game: str, only_unfinished: bool) -> bool:
+    """Whether the user has a seat at some table of the game."""
+    query = sa.select(1).select_from(seats.join(tables))
+    query = query.where(seats.c.user_id == user, tables.c.game == game)
+    if only_unfinished:
+        query = query.where(seats.c.ended_at.is_(None))
+    return conn.scalar(query.limit(1)) is not None
+
+
+def recent_opponents(conn: sa.Connection, user: int) -> list[int]:
+    """Who sat with the user in their running games and their last ended ones, latest first."""
+    own = sa.select(seats.c.table_id).where(seats.c.user_id == user)
+    ended = own.where(seats.c.ended_at.is_not(None)).order_by(seats.c.ended_at.desc())
+    ids = [*unfinished_of(conn, user), *conn.scalars(ended.limit(_RECENT_GAMES))]
+    query = (
+        sa.select(seats.c.user_id)
+        .join(tables)
+        .where(tables.c.id.in_(ids), tables.c.started_at.is_not(None), seats.c.user_id != user)
+        .order_by(sa.func.coalesce(tables.c.ended_at, tables.c.started_at).desc(), seats.c.seat)
+    )
+    return list(dict.fromkeys(conn.scalars(query)))
+
+
+def lock_matchmaking(conn: sa.Connection) -> None:
+    """Wait until no other transaction has this lock. On SQLite, writers take turns anyway."""
+    if conn.dialect.name == "postgresql":
+        conn.execute(sa.select(sa.func.pg_advisory_xact_lock(_MATCHMAKING_LOCK)))
 
 
 def with_status(

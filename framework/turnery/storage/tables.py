@@ -10,7 +10,9 @@ import sqlalchemy as sa
 
 from turnery.engine.teams import Teams
 from turnery.storage.errors import Conflict
+from turnery.storage.invitations import Invitation, read_invitations, store_invitations
 from turnery.storage.schema.accounts import users
+from turnery.storage.schema.invitations import invitations
 from turnery.storage.schema.tables import moves, seats, statistics, tables
 
 Result = list[dict[str, Any]]
@@ -56,6 +58,9 @@ class TableRow:
     started_at: float | None = None
     ended_at: float | None = None
     replay_removed: bool = False
+    auto_start: bool = False
+    random_order: bool = False
+    invitations: tuple[Invitation, ...] = ()
     teams: Teams | None = None
     """Copied from the game at its start, so that chat and lists need no working game code."""
 
@@ -105,7 +110,10 @@ class Summary:
 
 
 def read_summaries(conn: sa.Connection, ids: Sequence[str]) -> list[Summary]:
-    """Those of the tables that exist, in the order given. One query, so each is of one moment."""
+    """Those of the tables that exist, in the order given. One query, so each is of one moment.
+
+    Only an open table's invitations are read later, and so may be newer than its revision.
+    """
     found = {}
     rows = conn.execute(_SUMMARIES, {"ids": list(ids)}).mappings()
     for table_id, group in groupby(rows, key=lambda row: row["id"]):
@@ -115,6 +123,9 @@ def read_summaries(conn: sa.Connection, ids: Sequence[str]) -> list[Summary]:
         fields["options"] = {int(key): value for key, value in first["options"].items()}
         fields["seats"] = tuple(_seat(row) for row in joined if row["seat"])
         found[table_id] = Summary(fields, first["number"] or 0, first["uptime"] or 0, first["turn"])
+    still_open = [table_id for table_id, each in found.items() if each.fields["status"] == "open"]
+    for table_id, invited in read_invitations(conn, still_open).items():
+        found[table_id].fields["invitations"] = tuple(invited)
     return [found[table_id] for table_id in ids if table_id in found]
 
 
@@ -149,6 +160,7 @@ def seat_for(conn: sa.Connection, number: int, user: int) -> Seat | None:
 
 def insert_table(conn: sa.Connection, table: TableRow) -> None:
     conn.execute(_INSERT, _values(table))
+    store_invitations(conn, table.id, (), table.invitations, table.rematch_of is not None)
     _insert_seats(conn, table, table.seats)
 
 
@@ -158,6 +170,8 @@ def update_table(conn: sa.Connection, before: TableRow, table: TableRow, setup: 
     which = {"table": values.pop("id"), "previous": before.revision}
     if not conn.execute(_UPDATE, values | which).rowcount:
         raise Conflict
+    is_rematch = table.rematch_of is not None
+    store_invitations(conn, table.id, before.invitations, table.invitations, is_rematch)
     if table.ended_at is None and set(before.seats) <= set(table.seats):
         _insert_seats(conn, table, [seat for seat in table.seats if seat not in before.seats])
     else:
@@ -168,7 +182,9 @@ def update_table(conn: sa.Connection, before: TableRow, table: TableRow, setup: 
 def touch_tables_of(conn: sa.Connection, user: int) -> list[str]:
     """Raise the revision of the user's unfinished tables, and name them."""
     theirs = sa.select(seats.c.table_id).where(seats.c.user_id == user, seats.c.ended_at.is_(None))
-    update = tables.update().where(tables.c.id.in_(theirs)).values(revision=tables.c.revision + 1)
+    invited = sa.select(invitations.c.table_id).where(invitations.c.user_id == user)
+    update = tables.update().where(tables.c.id.in_(theirs.union(invited)))
+    update = update.values(revision=tables.c.revision + 1)
     return list(conn.scalars(update.returning(tables.c.id)))
 
 

@@ -9,6 +9,7 @@ from turnery.engine.errors import GameFault, Refusal, already_over
 from turnery.engine.match import Match, Step
 from turnery.engine.text import _
 from turnery.storage.database import Database
+from turnery.storage.invitations import invited_to
 from turnery.storage.table_lists import unfinished_of
 from turnery.storage.tables import Seat
 from turnery.storage.uptime import Uptime
@@ -18,6 +19,7 @@ from turnery.tables.loader import read_steps
 from turnery.tables.play import Play
 from turnery.tables.refusals import own_seat, playing_seat
 from turnery.tables.retry import with_locked_table
+from turnery.tables.seating import uninvited
 from turnery.tables.table import Table
 from turnery.tables.writer import TableWriter
 
@@ -40,6 +42,8 @@ class Departures:
 
         `only_open` is for a user who may not know yet that the game has started.
         """
+        if cached.table.invitation_of(user):
+            return self._writer.amend(cached, invitations=uninvited(cached.table, user))
         if cached.table.status == "open":
             return self._free_seat(cached, own_seat(cached.table, user))
         leaver = playing_seat(cached.table, user)
@@ -90,7 +94,7 @@ class Departures:
     def remove_user(self, user: int) -> None:
         """Make a banned or deleted user leave every table. What fails here, upkeep tries again."""
         with self._database.read() as conn:
-            table_ids = unfinished_of(conn, user)
+            table_ids = [*unfinished_of(conn, user), *invited_to(conn, user)]
         for table_id in table_ids:
             attempt(self._leave_if_seated, table_id, user)
 
@@ -108,7 +112,8 @@ class Departures:
             raise already_over()
         changes |= {"status": "abandoned", "end_reason": reason}
         if table.status == "open":
-            return self._writer.amend(cached, seats=(), ended_at=time.time(), **changes)
+            nobody: dict[str, Any] = {"seats": (), "invitations": ()}
+            return self._writer.amend(cached, ended_at=time.time(), **nobody, **changes)
         if table.match:
             with suppress(GameFault):
                 match, step = self._play.judge(table, None, "end", Match.end)

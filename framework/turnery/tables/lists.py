@@ -5,7 +5,9 @@ from typing import Concatenate, ParamSpec
 
 import sqlalchemy as sa
 
+from turnery.storage.blocks import blocked_by
 from turnery.storage.database import Database
+from turnery.storage.invitations import invited_to
 from turnery.storage.table_lists import ended_of, unfinished_of, with_status
 from turnery.storage.tables import read_summaries
 from turnery.tables.table import Listing
@@ -26,6 +28,11 @@ class Lists:
             (table for table in found if table.ended_at is None),
             key=lambda table: (not table.is_turn_of(user), not table.version, -table.created_at),
         )
+
+    def invited_to(self, user: int) -> list[Listing]:
+        """The tables that wait for the user's answer, newest first."""
+        found = [table for table in self._read(_inviting, user) if table.invitation_of(user)]
+        return sorted(found, key=lambda table: -table.created_at)
 
     def open_tables(
         self,
@@ -75,6 +82,12 @@ class Lists:
         with self._database.read() as conn:
             summaries = read_summaries(conn, find(conn, *args, **kwargs))
         return [Listing.from_summary(summary) for summary in summaries]
+
+
+def _inviting(conn: sa.Connection, user: int) -> list[str]:
+    waiting = invited_to(conn, user)
+    blocked = blocked_by(conn, user) if waiting else set()  # their rematches still keep a seat
+    return [table_id for table_id, sender in waiting.items() if sender not in blocked]
 
 
 def _allowed(game: str | None, games: Collection[str] | None) -> Collection[str] | None:

@@ -2,31 +2,40 @@
 
 import secrets
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
-from turnery.engine.errors import GameFault, Refusal, already_over
+import sqlalchemy as sa
+
+from turnery.engine.errors import GameFault, Refusal
 from turnery.engine.match import Match, Step
 from turnery.engine.text import _
 from turnery.modules import Catalog, GameModule
+from turnery.storage.blocks import blocked_by
 from turnery.storage.database import Database
+from turnery.storage.invitations import Invitation
 from turnery.storage.table_lists import unfinished_of
 from turnery.storage.tables import Seat, seat_for
 from turnery.tables.bots.levels import check_level
 from turnery.tables.cache import CachedTable, TableCache
 from turnery.tables.clocks import Clocks
 from turnery.tables.failures import Failures
+from turnery.tables.invitations import Invitations
 from turnery.tables.loader import read_table
 from turnery.tables.options import choose_options, options_at_start
-from turnery.tables.refusals import own_seat
+from turnery.tables.refusals import check_host, check_open, own_seat
 from turnery.tables.retry import with_locked_table
 from turnery.tables.seating import (
     free_seats,
+    in_drawn_order,
     in_order,
     rematch_seats,
+    seated,
     seats_of,
     shuffled,
     swapped,
+    uninvited,
 )
 from turnery.tables.speeds import speed_of
 from turnery.tables.table import Table
@@ -49,6 +58,7 @@ class Lobby:
         cache: TableCache,
         writer: TableWriter,
         failures: Failures,
+        invitations: Invitations,
         require_playable: Callable[[str, int], object],
         limits: bool,
     ) -> None:
@@ -57,6 +67,7 @@ class Lobby:
         self._cache = cache
         self._writer = writer
         self._failures = failures
+        self._invitations = invitations
         self._require_playable = require_playable
         self._limits = limits
 
@@ -69,79 +80,103 @@ class Lobby:
         *,
         private: bool = False,
         spectators: bool = True,
+        invite: Iterable[int] = (),
+        auto_start: bool = False,
+        random_order: bool = False,
+        check: Callable[[sa.Connection], None] | None = None,
     ) -> Table:
-        """A new table, with the user as its host in seat 1."""
+        """A new table, with the user as its host in seat 1. `check` runs in its transaction."""
         module = self._playable(game, user)
         if not (isinstance(private, bool) and isinstance(spectators, bool)):
             raise Refusal("malformed", _("“private” and “spectators” must be true or false."))
         chosen = choose_options(module, players, {} if options is None else options)
         table = _new_table(module, players, chosen, user, (self._new_seat(1, user),))
         table = table.but(private=private, spectators=spectators)
-        self._writer.add(table)
+        table = table.but(auto_start=auto_start, random_order=random_order)
+        table = self._invitations.extended(table, invite)
+        self._writer.add(table, check)
         self._cache.add(table)
-        return table
+        return self.start(table.id, user) if auto_start and table.is_full else table
 
     @with_locked_table
     def join(self, cached: CachedTable, user: int, team: int | None = None) -> Table:
-        """Seat the user, in `team` if given. Someone already seated moves only to change teams."""
+        """Seat the user, in `team` if given. This is also how an invitation is accepted.
+
+        Someone already seated moves only to change teams.
+        """
         table = cached.table
-        _check_open(table)
-        if own := table.seat_of(user):
-            if own in seats_of(table, team):
-                return table
-            return self._writer.amend(cached, seats=swapped(table, own, free_seats(table, team)[0]))
-        free = free_seats(table, team)
-        self._playable(table.game, user)
-        due = [number for number in self._rematch_seats(table, user) if number in free]
-        return self._seat(cached, self._new_seat((due or free)[0], user))
+        own = table.seat_of(user)
+        if own is None:
+            return self._admit(cached, user, team)
+        if table.auto_start and table.status == "playing":
+            return table  # the same request again, after the first one started the game
+        check_open(table)
+        if own in seats_of(table, team):
+            return table
+        return self._store(cached, swapped(table, own, free_seats(table, team)[0]))
 
     @with_locked_table
     def add_bot(
         self, cached: CachedTable, user: int, team: int | None = None, level: str | None = None
     ) -> Table:
         """The host seats one bot."""
-        _check_host(cached.table, user)
+        check_host(cached.table, user)
         if cached.table.module:
             require_bots(cached.table.module)
         check_level(level)
-        return self._seat(cached, Seat(free_seats(cached.table, team)[0], None, level=level))
+        return self._store(cached, seated(cached.table, Seat(0, None, level=level), team))
 
     @with_locked_table
     def swap(self, cached: CachedTable, user: int, one: object, other: object) -> Table:
         """The host makes two seats change places, which is how a full table changes sides."""
-        _check_host(cached.table, user)
-        return self._writer.amend(cached, seats=swapped(cached.table, one, other))
+        check_host(cached.table, user)
+        return self._store(cached, swapped(cached.table, one, other))
 
     @with_locked_table
     def shuffle(self, cached: CachedTable, user: int) -> Table:
         """The host draws the seats, and so the sides, at random."""
-        _check_host(cached.table, user)
-        return self._writer.amend(cached, seats=shuffled(cached.table))
+        check_host(cached.table, user)
+        return self._store(cached, shuffled(cached.table))
 
     @with_locked_table
     def remove_bot(self, cached: CachedTable, user: int, seat: int) -> Table:
         """The host frees a bot's seat."""
         table = cached.table
-        _check_host(table, user)
+        check_host(table, user)
         others = tuple(s for s in table.seats if not (s.is_bot and s.number == seat))
         if others == table.seats:
             raise Refusal("malformed", _("No bot sits in that seat."))
         return self._writer.amend(cached, seats=others)
 
     @with_locked_table
+    def remove(self, cached: CachedTable, host: int, user: int) -> Table:
+        """The host frees another person's seat, or withdraws their invitation."""
+        table = cached.table
+        check_host(table, host)
+        if user == host:
+            raise Refusal("malformed", _("To give up your own seat, leave the table."))
+        if not (table.seat_of(user) or table.invitation_of(user)):
+            raise Refusal("not_seated", _("That player has no seat at this table."))
+        others = tuple(seat for seat in table.seats if seat.user != user)
+        return self._writer.amend(cached, seats=others, invitations=uninvited(table, user))
+
+    @with_locked_table
+    def set_auto_start(self, cached: CachedTable, user: int, enabled: bool) -> Table:
+        """The host chooses whether the game starts by itself once the table is full."""
+        check_host(cached.table, user)
+        return self._store(cached, cached.table.but(auto_start=enabled))
+
+    @with_locked_table
     def start(self, cached: CachedTable, user: int) -> Table:
         """The host starts a full table."""
-        _check_host(cached.table, user)
+        check_host(cached.table, user)
         if not cached.table.is_full:
             raise Refusal("not_full", _("The game can start once every seat is taken."))
-        return self._begin(cached, user)
+        return self._begin(cached, cached.table)
 
     def rematch(self, table_id: str, user: int) -> Table:
         """Seat the user at an ended game's rematch, which starts once everyone has asked for it."""
-        rematch = self._cache.get(self._offer_rematch(table_id, user))
-        if rematch.status == "open" or not rematch.seat_of(user):
-            self.join(rematch.id, user)
-        return self._begin_if_full(rematch.id, user)
+        return self._enter_rematch(self._offer_rematch(table_id, user), user)
 
     def start_new(
         self,
@@ -175,9 +210,12 @@ class Lobby:
         return table
 
     @with_locked_table
-    def _begin_if_full(self, cached: CachedTable, user: int) -> Table:
-        ready = cached.table.status == "open" and cached.table.is_full
-        return self._begin(cached, user) if ready else cached.table
+    def _enter_rematch(self, cached: CachedTable, user: int) -> Table:
+        table = cached.table
+        if not table.seat_of(user):
+            return self._admit(cached, user, None)
+        is_ready = table.status == "open" and table.is_full and table.auto_start
+        return self._begin(cached, table) if is_ready else table
 
     @with_locked_table
     def _offer_rematch(self, cached: CachedTable, user: int) -> str:
@@ -194,21 +232,67 @@ class Lobby:
         options = choose_options(module, old.players, old.options)
         new = _new_table(module, old.players, options, user, in_order(seats))
         new = new.but(private=old.private, spectators=old.spectators, rematch_of=old.id)
+        new = new.but(auto_start=True, invitations=self._rematch_invitations(old, user))
         self._writer.amend(cached, creating=new, rematch=new.id)
         return new.id
 
-    def _rematch_seats(self, table: Table, user: int) -> list[int]:
-        """The seats that the user would get in a rematch, best first."""
+    def _rematch_invitations(self, old: Table, asker: int) -> tuple[Invitation, ...]:
+        """A kept seat for each of the other players whose account can still play."""
+        with self._database.read() as conn:
+            others = [
+                seat_for(conn, rematch_seats(old, seat.number)[0], seat.user)
+                for seat in old.seats
+                if seat.user and seat.user != asker
+            ]
+        return tuple(
+            Invitation(seat.user, asker, seat.number, seat.name, seat.is_guest)
+            for seat in others
+            if seat and seat.user
+        )
+
+    def _admit(self, cached: CachedTable, user: int, team: int | None) -> Table:
+        table = cached.table
+        check_open(table)
+        due = [] if table.invitation_of(user) else self._check_uninvited(table, user)
+        self._playable(table.game, user)
+        return self._store(cached, seated(table, self._new_seat(0, user), team, due))
+
+    def _check_uninvited(self, table: Table, user: int) -> list[int]:
+        """Refuse someone whom the table is not for. Gives their seats in a rematch, best first."""
+        free_seats(table)
+        with self._database.read() as conn:
+            if user in blocked_by(conn, table.host):
+                raise Refusal("blocked", _("The host does not admit you to this table."))
         if table.rematch_of is None:
             return []
         # Not through the cache: a rematch's lock must never wait for the old table's.
         old = read_table(self._database, self._catalog.games, table.rematch_of)
-        seat = old.seat_of(user)
-        return rematch_seats(old, seat) if seat else []
+        if seat := old.seat_of(user):
+            return rematch_seats(old, seat)
+        raise Refusal("not_invited", _("A rematch is for the same players, and those they invite."))
 
-    def _begin(self, cached: CachedTable, user: int) -> Table:
-        module = self._playable(cached.table.game, user)
-        match, step, changes = self._set_up(cached.table, module)
+    def _store(self, cached: CachedTable, table: Table) -> Table:
+        """Commit the new seating. If that starts the game, both are one transaction."""
+        if table.auto_start and table.is_full:
+            # The seat is taken all the same, and the host's Start then says what is wrong.
+            with suppress(Refusal, GameFault):
+                return self._begin(cached, table)
+        return self._writer.amend(
+            cached, seats=table.seats, invitations=table.invitations, auto_start=table.auto_start
+        )
+
+    def _begin(self, cached: CachedTable, table: Table) -> Table:
+        try:
+            module = self._playable(table.game, table.host)
+        except Refusal as refusal:
+            if refusal.code != "unknown_game" or table.module is None:
+                raise
+            reason = _("This game is now open only to its testers, so this table cannot start.")
+            raise Refusal(refusal.code, reason) from None
+        if table.random_order:
+            table = in_drawn_order(table)
+        match, step, changes = self._set_up(table, module)
+        changes |= {"seats": table.seats, "invitations": (), "auto_start": table.auto_start}
         return self._writer.record(cached, match, step, **changes)
 
     def _set_up(self, table: Table, module: GameModule) -> tuple[Match, Step, dict[str, Any]]:
@@ -245,9 +329,6 @@ class Lobby:
             raise Refusal("forbidden", _("This account can no longer play."))
         return seat
 
-    def _seat(self, cached: CachedTable, seat: Seat) -> Table:
-        return self._writer.amend(cached, seats=in_order([*cached.table.seats, seat]))
-
 
 def require_bots(module: GameModule) -> None:
     """Refuse a bot at a game that is for people only."""
@@ -269,16 +350,3 @@ def _new_table(
         created_at=time.time(),
         turn=Clocks.before_start(players, speed_of(options)),
     )
-
-
-def _check_open(table: Table) -> None:
-    if table.status == "playing":
-        raise Refusal("started", _("This game has already started."))
-    if table.status != "open":
-        raise already_over()
-
-
-def _check_host(table: Table, user: int) -> None:
-    if user != table.host:
-        raise Refusal("not_host", _("Only the table's host can do that."))
-    _check_open(table)

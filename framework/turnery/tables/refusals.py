@@ -42,6 +42,19 @@ def check_request_id(request_id: object) -> None:
         )
 
 
+def check_open(table: Table) -> None:
+    if table.status == "playing":
+        raise Refusal("started", _("This game has already started."))
+    if table.status != "open":
+        raise already_over()
+
+
+def check_host(table: Table, user: int) -> None:
+    if user != table.host:
+        raise Refusal("not_host", _("Only the table's host can do that."))
+    check_open(table)
+
+
 def own_seat(table: Table, user: int | None) -> Seat:
     if user is not None:
         for seat in table.seats:

@@ -19,8 +19,10 @@ from turnery.tables.clock_stops import ClockStops
 from turnery.tables.departures import Departures
 from turnery.tables.export import export_table
 from turnery.tables.failures import Failures
+from turnery.tables.invitations import Invitations
 from turnery.tables.lists import Lists
 from turnery.tables.lobby import Lobby
+from turnery.tables.matchmaking import Matchmaking
 from turnery.tables.play import Play
 from turnery.tables.refusals import check_access
 from turnery.tables.scorer import Scorer
@@ -55,7 +57,11 @@ class TableService:
         self.writer = writer = TableWriter(database, bus, uptime)
         writer.on_finish(Scorer(database, catalog).record)
         self.play = play = Play(database, cache, writer, failures)
-        self.lobby = Lobby(database, catalog, cache, writer, failures, require_playable, limits)
+        self.invitations = Invitations(database, cache, writer, require_playable, limits)
+        self.lobby = Lobby(
+            database, catalog, cache, writer, failures, self.invitations, require_playable, limits
+        )
+        self.matchmaking = Matchmaking(database, cache, self.lobby)
         self.departures = departures = Departures(database, cache, writer, play, uptime)
         thinking = Thinking(database, failures, bot_cores)
         self.autoplay = Autoplay(cache, writer, play, departures, failures, thinking, pause=limits)

@@ -55,9 +55,10 @@ SPEEDS = {
     )
 }
 DEFAULT_SPEED = TABLE_SETTINGS[SPEED]
+DAILY = 10
 HIGHEST_SPEED = 21  # published games' conditions name turn-based values up to this
 
 
 def speed_of(options: dict[int, int]) -> Speed:
     """The speed that a table's options ask for. Any other turn-based value plays as daily."""
-    return SPEEDS.get(options.get(SPEED, DEFAULT_SPEED)) or SPEEDS[10]
+    return SPEEDS.get(options.get(SPEED, DEFAULT_SPEED)) or SPEEDS[DAILY]

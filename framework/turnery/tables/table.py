@@ -8,6 +8,7 @@ from turnery.engine.errors import GameFault
 from turnery.engine.match import Match, Setup
 from turnery.engine.text import Text, _
 from turnery.modules import GameModule
+from turnery.storage.invitations import Invitation
 from turnery.storage.moves import Tail
 from turnery.storage.tables import Seat, Summary, TableRow
 from turnery.tables.clocks import Clocks
@@ -56,6 +57,16 @@ class Listing(TableRow):
         return len(self.seats) == self.players
 
     @property
+    def kept(self) -> dict[int, Invitation]:
+        """The unanswered invitations, by the seat that each keeps."""
+        return {each.seat: each for each in self.invitations if each.seat}
+
+    @property
+    def free(self) -> int:
+        """How many seats are neither taken nor kept."""
+        return self.players - len(self.seats) - len(self.kept)
+
+    @property
     def people(self) -> list[Seat]:
         """The seats of humans who have not left."""
         return [seat for seat in self.seats if not (seat.is_bot or seat.left)]
@@ -73,6 +84,9 @@ class Listing(TableRow):
                 if seat.user == user:
                     return seat.number
         return None
+
+    def invitation_of(self, user: int | None) -> Invitation | None:
+        return next((each for each in self.kept.values() if each.user == user), None)
 
     def is_turn_of(self, user: int | None) -> bool:
         return any(seat.user == user and seat.number in self.active for seat in self.people)

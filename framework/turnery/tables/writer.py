@@ -42,9 +42,11 @@ class TableWriter:
     def close(self) -> None:
         self._moves.close()
 
-    def add(self, table: Table) -> None:
-        """Store a new table."""
+    def add(self, table: Table, check: Callable[[sa.Connection], None] | None = None) -> None:
+        """Store a new table, unless `check` raises in the same transaction."""
         with self._database.write() as conn:
+            if check:
+                check(conn)
             insert_table(conn, table)
         self._bus.publish(LOBBY, {"table": table.id})
 

@@ -74,6 +74,8 @@ tables = sa.Table(
     sa.Column("ended_at", sa.Double),
     sa.Column("replay_removed", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("teams", TeamsText),
+    sa.Column("auto_start", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("random_order", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Index(None, "status", "created_at"),
     sa.Index(None, "replay_removed", "ended_at"),
 )

@@ -63,6 +63,10 @@ FREE_POINT = """(target) => {
   throw new Error(`Something covers ${target.outerHTML}`);
 }"""
 
+# innerText leaves white space as it is in the log that a phone has folded away.
+LINES = """(items) => items.map((item) =>
+  item.checkVisibility() ? item.innerText : item.innerText.replace(/\\s+/g, " ").trim())"""
+
 
 class TablePage:
     """`page` is a Playwright page; `frame` is the frame that holds the table, if not the page."""
@@ -95,7 +99,7 @@ class TablePage:
     @property
     def log(self):
         """The log's lines, oldest first."""
-        return self.root.locator(".t-log li").all_inner_texts()[::-1]
+        return self.root.locator(".t-log li").evaluate_all(LINES)[::-1]
 
     @property
     def buttons(self):
@@ -121,9 +125,21 @@ class TablePage:
 
     def prefer(self, preference, value):
         """Sets one of the game's preferences, by id."""
+        self.open_tab("menu")
         self.page.get_by_role("button", name="Preferences").click()
         self.page.locator(f"#preference-{preference}").select_option(str(value))
         self.page.keyboard.press("Escape")
+        self.close_tab()
+
+    def open_tab(self, name):
+        """On a phone, brings up "players", "log", "chat" or "menu". A desk shows them all."""
+        tab = self.root.locator(f"[data-tab={name}][aria-expanded=false]")
+        if tab.is_visible():
+            tab.click()
+
+    def close_tab(self):
+        for tab in self.root.locator(".t-tab[aria-expanded=true]").all():
+            tab.click()
 
     def play(self, move, keyboard=False):
         """Makes a legal {"action", "args"} move by mouse or by keys alone. Gives the version."""

@@ -39,3 +39,8 @@ class Step:
     def from_json(cls, data: dict[str, Any]) -> "Step":
         extra_time = {int(seat): time for seat, time in data["extra_time"].items()}
         return cls(**{**data, "extra_time": extra_time})
+
+
+def is_own_move(kind: str, mover: int | None, viewer: int | None) -> bool:
+    """Whether the viewer made a step of this kind themselves, at the board."""
+    return mover == viewer and viewer is not None and kind in ("act", "undo", "restart")

@@ -18,6 +18,13 @@ class HistoryPage:
     has_older: bool
 
 
+def has_finished(conn: sa.Connection, user: int, game: str) -> bool:
+    """Whether the user has sat at a table of this game that was played to its end."""
+    ended = sa.exists().where(seats.c.user_id == user, tables.c.id == seats.c.table_id)
+    finished = ended.where(tables.c.game == game, tables.c.status == "finished")
+    return bool(conn.scalar(sa.select(finished)))
+
+
 def read_history(
     conn: sa.Connection,
     user: int,

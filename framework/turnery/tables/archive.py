@@ -5,9 +5,10 @@ from typing import Any
 from turnery.engine.errors import Refusal
 from turnery.engine.match import Match, Step
 from turnery.engine.notify import visible
+from turnery.engine.step import is_own_move
 from turnery.engine.text import _
 from turnery.storage.database import Database
-from turnery.storage.moves import read_moves
+from turnery.storage.moves import StoredMove, read_moves
 from turnery.storage.tables import Statistics, read_statistics
 from turnery.tables.failures import Failures
 from turnery.tables.loader import load_match, read_steps
@@ -26,16 +27,31 @@ class Archive:
         self, table: Listing, seat: int | None, before: int | None = None, limit: int = 50
     ) -> list[dict[str, Any]]:
         """What the seat may know of the last `limit` versions below `before`, oldest first."""
+        return [
+            {"version": move.row.number, "at": move.row.at, **entry}
+            for move in self._moves(table, before, limit)
+            for entry in visible(move.notifications, seat)
+        ]
+
+    def page_log(
+        self, table: Listing, seat: int | None, before: int | None = None, limit: int = 50
+    ) -> list[dict[str, Any]]:
+        """The same for a page. The seat's own moves are flagged `own`, and none lacks an entry."""
+        log = []
+        for move in self._moves(table, before, limit):
+            entries = visible(move.notifications, seat)
+            own = is_own_move(move.row.kind, move.row.seat, seat)
+            if own and not entries:
+                entries = [{"type": "", "message": None, "args": {}}]
+            log += [{"version": move.row.number, "own": own, **entry} for entry in entries]
+        return log
+
+    def _moves(self, table: Listing, before: int | None, limit: int) -> list[StoredMove]:
         last = table.version if before is None else min(before - 1, table.version)
         if last < 1:
             return []
         with self._database.read() as conn:
-            moves = read_moves(conn, table.id, max(1, last - limit + 1), last)
-        return [
-            {"version": move.row.number, "at": move.row.at, **entry}
-            for move in moves
-            for entry in visible(move.notifications, seat)
-        ]
+            return read_moves(conn, table.id, max(1, last - limit + 1), last)
 
     def history(self, table: Table, version: int) -> tuple[Match, Step]:
         """The match as it stood at a version, and the step that led there."""

@@ -36,7 +36,7 @@ function survey(root, still) {
   const origin = originOf(root);
   return pieces(root)
     .filter((element) => !still.has(element))
-    .filter((element) => element.getClientRects().length && !element.closest(".t-ghost, .t-log"))
+    .filter((element) => element.getClientRects().length && !element.closest(".t-ghost, .t-log, .t-latest"))
     .map((element) => ({
       element,
       ...element.dataset,

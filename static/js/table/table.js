@@ -12,11 +12,15 @@ import { Backoff } from "../backoff.js";
 import { Addons } from "./addons.js";
 import { animate } from "./animate.js";
 import { parse, readJson, requestId, sleep } from "./dom.js";
+import { Fit } from "./fit.js";
 import { Hooks } from "./hooks.js";
 import { Input } from "./input.js";
 import { keepingFocus } from "./keyboard.js";
+import { LastMove } from "./last_move.js";
+import { News } from "./news.js";
 import { Parts } from "./parts.js";
 import { Reactions } from "./reactions.js";
+import { enableSheets } from "./sheets.js";
 import { TableDom } from "./table_dom.js";
 import { Updates } from "./updates.js";
 import { ask, Widgets } from "./widgets.js";
@@ -36,6 +40,9 @@ export class Table {
   #dom;
   #addons;
   #widgets;
+  #fit;
+  #news;
+  #lastMove;
   #input;
   #parts;
   #hooks;
@@ -61,6 +68,10 @@ export class Table {
     this.#dom = new TableDom(root);
     this.#addons = new Addons(root, (sentence) => this.#dom.announce([sentence]));
     this.#widgets = new Widgets(root);
+    this.#fit = new Fit(root);
+    this.#news = new News(root);
+    this.#lastMove = new LastMove(root);
+    enableSheets(root);
     this.#input = new Input(root, this.#words, (move) => this.#act(move), (why) => this.tell(why));
     this.#parts = new Parts(root, this.#input);
     this.#reactions = new Reactions(root, this.#words, {
@@ -83,7 +94,7 @@ export class Table {
       });
     }
     this.#find(".t-refusal button").addEventListener("click", () => this.tell(null));
-    this.#widgets.fit();
+    this.#fit.scale();
     this.#dom.giveRoles();
   }
 
@@ -99,6 +110,11 @@ export class Table {
   /** The version that the page has, though it may not show it yet. */
   get version() {
     return this.#updates.version;
+  }
+
+  /** Marks on the board what differs between an earlier page and the one that it shows. */
+  markChanges(earlier, later) {
+    this.#lastMove.compare(earlier, later);
   }
 
   #regainTouch() {
@@ -146,9 +162,11 @@ export class Table {
     let facts, news;
     const change = () =>
       keepingFocus(() => {
-        facts = this.#dom.draw(page);
+        facts = this.#lastMove.around(() => this.#dom.draw(page), scene);
+        if (isFirst || scene.goesBack) this.#lastMove.clear();
         this.#parts.update();
         news = this.#dom.write(scene.lines, scene.replacesLog);
+        this.#news.update(scene, news.length);
         this.#root.classList.toggle("is-my-turn", scene.actions.length > 0);
         this.#hooks.update(scene);
         this.#actions = scene.actions;
@@ -156,6 +174,7 @@ export class Table {
         this.#reactions.update(scene, facts.state);
         this.#dom.giveRoles();
         this.#widgets.update();
+        this.#fit.scale();
       });
     const isStill = (piece) => this.#parts.isStill(piece);
     const arrival = hurry ? change() : animate(this.#root, change, isStill);
@@ -169,7 +188,8 @@ export class Table {
     if (scene.version !== undefined) await this.#showEnding(ENDED.includes(scene.status));
   }
 
-  #arrive({ version, prompt, status, actions }, facts) {
+  #arrive({ version, prompt, status, actions, isOwn }, facts) {
+    const isNewChoice = prompt !== this.#shown.prompt;
     this.#shown = { version, prompt };
     const myTurn = actions.length > 0;
     Object.assign(this.#root.dataset, { version, status, prompt: prompt ?? "" });
@@ -177,7 +197,8 @@ export class Table {
     this.#find(".t-restart").hidden = !facts.restart || status !== "playing";
     if (this.#pending?.version <= version) this.#release(true);
     this.#refresh();
-    const detail = { ...facts, version, status, myTurn, prompt };
+    if (isNewChoice) this.#fit.showChoices();
+    const detail = { ...facts, version, status, myTurn, prompt, isOwn };
     this.#root.dispatchEvent(new CustomEvent("table:shown", { detail }));
   }
 

@@ -1,4 +1,4 @@
-// The behaviour of the template's helpers: tooltips, dialogs and a board that fits the window.
+// The behaviour of the template's helpers: tooltips and dialogs.
 
 import { element, setAttribute } from "./dom.js";
 
@@ -14,12 +14,6 @@ export class Widgets {
     enableTooltips(root);
     enableDialogs();
     holdHeight(root.querySelector(".t-status"));
-    const frame = root.querySelector(".t-frame");
-    let width = 0;
-    new ResizeObserver(() => {
-      if (frame.clientWidth !== width) requestAnimationFrame(() => this.fit());
-      width = frame.clientWidth;
-    }).observe(frame);
   }
 
   /** To be called after each patch. */
@@ -31,15 +25,6 @@ export class Widgets {
     for (const target of this.#root.querySelectorAll("[data-tooltip]")) {
       if (!target.closest("[tabindex]:not(.t-frame, .t-status), button")) target.tabIndex = 0;
     }
-    this.fit();
-  }
-
-  fit() {
-    const board = this.#root.querySelector(".t-board");
-    const room = board.parentElement.clientWidth;
-    board.style.zoom = "";
-    if (room && board.offsetWidth > room)
-      board.style.zoom = Math.floor((room / board.offsetWidth) * 1000) / 1000;
   }
 }
 
@@ -97,7 +82,7 @@ function enableTooltips(root) {
   });
   root.addEventListener("pointerup", () => clearTimeout(timer));
   for (const name of ["pointercancel", "focusout", "mouseleave"]) root.addEventListener(name, hide);
-  addEventListener("scroll", () => (tip.hidden = true), { passive: true });
+  addEventListener("scroll", () => (tip.hidden = true), { capture: true, passive: true });
   addEventListener("keydown", ({ key }) => key === "Escape" && hide());
 }
 

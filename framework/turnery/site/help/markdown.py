@@ -110,6 +110,24 @@ def render(text: str) -> Document:
     return Document(Markup(html), tidy(words), sections)
 
 
+def outline(text: str) -> list[tuple[str, list[str]]]:
+    """Each heading with its paragraphs and list items, as plain words. The first has no heading."""
+    sections: list[tuple[str, list[str]]] = [("", [])]
+    try:
+        tokens = _parser.parse(text)
+    except _TooIntricate:
+        return sections
+    if tokens and tokens[0].tag == "h1":
+        del tokens[:3]
+    for token, content in pairwise(tokens):
+        words = " ".join(_words(content).split())
+        if token.type == "heading_open":
+            sections.append((words, []))
+        elif token.type == "paragraph_open" and words:
+            sections[-1][1].append(words)
+    return sections
+
+
 def _arrange_headings(tokens: list[Token]) -> tuple[tuple[str, str], ...]:
     """Makes the highest headings h2, and gives each an anchor that none of the site's ids has."""
     headings = [token for token in tokens if token.type in ("heading_open", "heading_close")]

@@ -97,7 +97,8 @@ class HtmlFeed:
         if since != table.version or (in_use and self._seat is not None):
             update = self._heading(table, table_json.clocks(self._tables, table))
             if table.match is not None:
-                log = self._tables.archive.log(table, self._seat, limit=table_json.LOG_VERSIONS)
+                archive = self._tables.archive
+                log = archive.page_log(table, self._seat, limit=table_json.LOG_VERSIONS)
                 update |= self._draw(table, table.match, log)
             yield update | {"full": True}
         elif table.match is not None and not in_use:

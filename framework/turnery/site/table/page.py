@@ -10,12 +10,14 @@ from markupsafe import Markup
 from turnery.engine.errors import GameFault
 from turnery.engine.match import Match
 from turnery.site.accounts.identity import current_language, current_user, require_user, translate
+from turnery.site.help.introduction import Introduction, introduction
 from turnery.site.lobby.waiting_room import render_waiting_room
 from turnery.site.services import services
 from turnery.site.table import table_json
 from turnery.site.table.access import chosen_seat, viewable_table
 from turnery.site.web import limits, payload
 from turnery.site.web.assets import game_asset_url
+from turnery.storage.history import has_finished
 from turnery.tables import Table, watchdog
 from turnery.views.assets.files import game_assets
 from turnery.views.render.page import STYLESHEETS, render_table, root_classes
@@ -154,7 +156,19 @@ def _screen(table: Table, seat: int | None) -> Screen:
 
 
 def _log(table: Table, seat: int | None, match: Match) -> list[dict[str, Any]]:
-    return services().tables.archive.log(table, seat, match.version + 1, table_json.LOG_VERSIONS)
+    archive = services().tables.archive
+    return archive.page_log(table, seat, match.version + 1, table_json.LOG_VERSIONS)
+
+
+def _introduction(table: Table, seat: int | None, log: list[dict[str, Any]]) -> Introduction | None:
+    """For a player who has not moved here yet, and has never finished this game."""
+    user, site = current_user(), services()
+    if not user or seat is None or table.status != "playing" or any(each["own"] for each in log):
+        return None
+    with site.database.read() as conn:
+        if has_finished(conn, user.id, table.game):
+            return None
+    return introduction(table.game) if site.game_access.may_see(user, table.game) else None
 
 
 def _render(template: str, table: Table, seat: int | None, match: Match, **more: Any) -> str:
@@ -174,6 +188,7 @@ def _render(template: str, table: Table, seat: int | None, match: Match, **more:
         version=match.version,
         viewer=screen.viewer,
         table_dom=table_dom,
+        introduce=partial(_introduction, table, seat, log),
         root_classes=root_classes(screen, request.user_agent.string),
         stylesheets=STYLESHEETS,
         has_sounds=bool(game_assets(module).sounds),

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
@@ -22,6 +23,7 @@ STYLESHEETS = (
     "css/table-pieces.css",
     "css/table-addons.css",
     "css/table-parts.css",
+    "css/table-phone.css",
 )
 """What the markup needs from static/, after css/site.css."""
 
@@ -53,10 +55,12 @@ def render_table(
     asset_url: Callable[[str], str],
     aside: str = "",
     tools: str = "",
+    **slots: str,
 ) -> Markup:
     """The status bar, board, panels and log. `asset_url` gives the address of a game's file.
 
-    `tools` goes below the panels and `aside` below the log.
+    `tools` goes below the panels and `aside` below the log. The other `slots` are `introduction`
+    and `controls`, which a phone keeps in view, `log_tools`, and a phone's further `tabs`.
     """
     viewer, scene = screen.viewer, screen.scene(match, log)
     script = game_assets(viewer.module).script
@@ -76,6 +80,7 @@ def render_table(
         lines=[Markup(line) for line in scene.lines],
         aside=aside,
         tools=tools,
+        slots=defaultdict(str, slots),
     )
 
 

@@ -17,6 +17,7 @@ from markupsafe import escape
 
 from turnery.engine.match import Match, Step
 from turnery.engine.notify import Notification, visible
+from turnery.engine.step import is_own_move
 from turnery.engine.text import _, format_message
 from turnery.engine.view import SharedViews
 from turnery.views.assets.files import game_assets
@@ -110,10 +111,11 @@ class Screen:
 
     def full(self, match: Match, log: Iterable[Notification]) -> dict[str, Any]:
         """Everything that a page needs. `log` is already filtered for this seat."""
+        log = list(log)
         scene = self._draw(match, log, is_first=True)
         self.version, self._page = match.version, scene.facts + scene.parts
         update = {"full": True, "page": [*map(str, self._page)], "lines": scene.lines}
-        update |= scene.for_script
+        update |= scene.for_script | _own_moves(log)
         self._add_offers(update, match)
         self._add_standing(update, match, is_first=True)
         return update | {"actions": dict(self._actions), "assets": self.assets}
@@ -129,6 +131,8 @@ class Screen:
         update = self._change(match, showing.views, step.notifications[told:], follows)
         if pauses:
             update["pauses"] = pauses
+        if is_own_move(step.kind, step.seat, self.viewer.seat):
+            update["own"] = True
         self._add_offers(update, match)
         self._add_standing(update, match)
         self.version = step.version
@@ -237,6 +241,17 @@ class Screen:
                 }
             if self._actions.get(name) != action:
                 self._actions[name] = update.setdefault("actions", {})[name] = action
+
+
+def _own_moves(log: list[Notification]) -> dict[str, Any]:
+    """The viewer's last move, how many lines had been written by then, and which were theirs."""
+    version = max((each["version"] for each in log if each.get("own")), default=None)
+    if version is None:
+        return {}
+    worded = [each for each in log if each["message"]]
+    seen = sum(each["version"] <= version for each in worded)
+    lines = [index for index, each in enumerate(worded) if each["own"]]
+    return {"own": {"version": version, "seen": seen, "lines": lines}}
 
 
 def _facts(match: Match, seat: int | None, view: dict[str, Any]) -> list[str]:

@@ -99,7 +99,10 @@ class Pointers {
     const moved = this.#inMap(x, y);
     const rest = this.#camera.pan(moved.x, moved.y);
     if (before.width && now.width) this.#camera.zoom(now.width / before.width, this.locate(now));
-    else if (event.pointerType === "touch" && rest) scrollBy({ top: -rest, behavior: "instant" });
+    else if (event.pointerType === "touch" && rest) {
+      const stage = this.#window.closest(".t-stage"); // it scrolls on a phone, in place of the page
+      (stage.clientHeight ? stage : window).scrollBy({ top: -rest, behavior: "instant" });
+    }
   }
 
   #remove(event) {

@@ -4,6 +4,7 @@ import { parse } from "../dom.js";
 import { getText } from "./http.js";
 
 export function enableRules(link, dialog) {
+  document.querySelector("[data-tab=rules]")?.addEventListener("click", () => link.click());
   link.addEventListener("click", async (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();

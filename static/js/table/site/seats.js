@@ -1,6 +1,7 @@
 // Who is at the table: bots, who is online, clocks, watchers and the vote to abandon.
 
 import { element, fill } from "../dom.js";
+import { setAlert } from "../sheets.js";
 import { ask } from "../widgets.js";
 
 export function enableSeats(root, transport, { seat: mine, words }, command) {
@@ -64,11 +65,13 @@ export function enableSeats(root, transport, { seat: mine, words }, command) {
       const isLate = late.includes(seat) || (!clock.hidden && running && left < 0);
       replace.hidden = !isLate || seat === mine || !amPlaying();
     }
+    setAlert(root, "players", [...panels.values()].some(({ replace }) => !replace.hidden));
   }
 
   function showVote() {
     const vote = root.querySelector(".table-vote");
     vote.hidden = !table.abandon.length || !amPlaying();
+    setAlert(root, "menu", !vote.hidden);
     vote.querySelector("p").textContent = fill(words.wantAbandon, {
       names: table.abandon.map(nameOf),
     });

@@ -1,0 +1,50 @@
+// Scales a board down to the room that it has, and keeps a player's choices in view.
+
+/** A board that would have to be smaller than this to show its whole height scrolls instead. */
+const LEAST_FOR_HEIGHT = 0.66;
+
+export class Fit {
+  #board;
+  #frame;
+  #stage;
+
+  constructor(root) {
+    this.#board = root.querySelector(".t-board");
+    this.#frame = root.querySelector(".t-frame");
+    this.#stage = root.querySelector(".t-stage");
+    let room = "";
+    const observer = new ResizeObserver(() => {
+      const now = `${this.#frame.clientWidth} ${this.#stage.clientHeight}`;
+      if (now !== room) requestAnimationFrame(() => this.scale());
+      room = now;
+    });
+    observer.observe(this.#frame);
+    observer.observe(this.#stage);
+  }
+
+  scale() {
+    const { style } = this.#board;
+    const { scrollTop } = this.#stage;
+    style.zoom = style.width = "";
+    const { offsetWidth: width, offsetHeight: height } = this.#board;
+    const across = Math.min(1, this.#frame.clientWidth / width || 1);
+    // Only a phone's stage has a height.
+    const down = this.#stage.clientHeight / height;
+    const zoom = down >= LEAST_FOR_HEIGHT * across ? Math.min(across, down) : across;
+    if (zoom < across) style.width = `${width}px`; // or it would spread out again
+    if (zoom < 1) style.zoom = Math.floor(zoom * 1000) / 1000;
+    if (scrollTop) this.#stage.scrollTop = scrollTop;
+  }
+
+  /** Scrolls a phone's board to what can be chosen, unless some of that is in view. */
+  showChoices() {
+    if (this.#stage.scrollHeight <= this.#stage.clientHeight) return;
+    const { top, bottom } = this.#stage.getBoundingClientRect();
+    const choices = [...this.#board.querySelectorAll(".is-live:not(.t-map *)")];
+    const isInView = (choice) => {
+      const box = choice.getBoundingClientRect();
+      return box.top >= top - 1 && box.bottom <= bottom + 1;
+    };
+    if (!choices.some(isInView)) choices[0]?.scrollIntoView({ block: "center" });
+  }
+}

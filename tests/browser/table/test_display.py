@@ -202,6 +202,7 @@ def test_the_page_and_its_dialogs_are_accessible(look, table, width, scheme):
     ann.marked("show", cell=5).click()
     ann.settle().marked("show", card="fig1").click()
     assert_accessible(ann.page)
+    ann.open_tab("menu")
     for name in ("Preferences", "Quit"):
         ann.page.get_by_role("button", name=name).click()
         assert_accessible(ann.page)

@@ -55,6 +55,9 @@ def pictures(tmp_path_factory):
     grid.paste(raster(7, (600, 400)), (600, 0))
     grid.paste(raster(8, (600, 400)), (0, 400))
     grid.save(img / "grid.png")
+    sheet = Image.new("RGB", (1210, 810), "blue")  # the cell starts within a block of the JPEG
+    sheet.paste(raster(10, (605, 405)), (605, 405))
+    sheet.save(img / "grid.jpg", quality=100, subsampling=0)
     ground, mark = colours(9)
     (img / "grid.svg").write_text(
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="5 5 20 40">'
@@ -63,8 +66,9 @@ def pictures(tmp_path_factory):
         f'<path d="M20 35h5v10h-5z" fill="rgb{mark}"/></svg>'
     )
     grids = {"grid.png": [[None, "a"], ["b", None]], "grid.svg": [[None, None], [None, "c"]]}
+    grids["grid.jpg"] = [[None, None], [None, "d"]]
     (img / "sprites.json").write_text(json.dumps(grids))
-    expected |= {"a": (7, 2 / 3), "b": (8, 2 / 3), "c": (9, 2)}
+    expected |= {"a": (7, 2 / 3), "b": (8, 2 / 3), "c": (9, 2), "d": (10, 405 / 605)}
     assets = build_assets("k", folder)
     assert assets.problems == ()
     return assets, expected

@@ -18,6 +18,7 @@ _NOT_THE_GAMES = (
     "turnery.sqlite3*",
     "secret_key",
 )
+_SERVED = (".css", ".js", ".woff2", ".woff", ".ttf", ".otf", ".ttc")
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ class Copies:
             if any(map(path.match, _NOT_THE_GAMES)) or (not above and path.name == "tests"):
                 continue
             name = twin.parts[-len(inside) :]
-            is_served = name[0] in ("img", "sounds") or path.suffix in (".css", ".js")
+            is_served = name[0] in ("img", "fonts", "sounds") or path.suffix in _SERVED
             if is_served and path.is_symlink():
                 twin.symlink_to(os.path.realpath(path))  # links are never published
             elif path.is_file():

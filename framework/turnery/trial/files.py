@@ -1,6 +1,5 @@
 """Reads the files that play alone may never reach."""
 
-import re
 from collections.abc import Iterator
 
 from jinja2 import Environment, nodes
@@ -17,15 +16,10 @@ from turnery.views.i18n.translations import (
 from turnery.views.render.compiler import VIEW_FILE
 from turnery.views.render.environment import ViewError, game_template
 
-_ONE_LINE = re.compile(r"[^:]+:\d+: ")
-
 
 def file_faults(module: GameModule) -> Iterator[Fault]:
     """A template that does not compile, and a catalogue, stylesheet or picture that is lost."""
-    for problem in game_assets(module).problems:
-        # Losing a sound, or one rule of a stylesheet, is only a warning.
-        if not _ONE_LINE.match(problem) and not problem.startswith("sounds/"):
-            yield Fault("load", problem)
+    yield from (Fault("load", loss) for loss in game_assets(module).losses)
     for language in LANGUAGES:
         try:
             read_catalogue(catalogue_path(module.folder, language), language)

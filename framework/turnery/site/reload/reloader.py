@@ -9,24 +9,19 @@ import logging
 import socket
 import threading
 from collections import defaultdict
-from collections.abc import Callable
 from functools import partial
-from typing import Any, TypeVar
-
-import gevent
-from gevent.monkey import is_module_patched
+from typing import Any
 
 from turnery.modules import Catalog, GameModule, ModuleError
 from turnery.modules.copies import Copy
 from turnery.site.reload.stat_ids import note_stat_ids
 from turnery.site.reload.trial_process import Report, refusal, run_trial
+from turnery.site.threads import off_the_event_loop
 from turnery.storage.database import Database
 from turnery.storage.games import GameStore
 from turnery.tables.background import attempt, spawn
 from turnery.tables.bus import RESYNC, Bus
 from turnery.views.assets.files import game_assets
-
-T = TypeVar("T")
 
 RELOADED, PROPOSED, OBJECTION = "games", "games.proposed", "games.objection"
 
@@ -62,7 +57,7 @@ class Reloader:
         """Try the game's files. If they pass, they serve here now, and on other workers soon."""
         with self._trying[game]:
             try:
-                copy = _off_the_event_loop(partial(self._catalog.copy, game))
+                copy = off_the_event_loop(partial(self._catalog.copy, game))
                 report = self._put_on_trial(game, copy)
             except ModuleError as error:
                 report = refusal(str(error))
@@ -107,7 +102,7 @@ class Reloader:
             if objection["proposal"] == proposal and objection["fault"] not in report["faults"]:
                 report["faults"].append(objection["fault"])
         if module is None or report["faults"]:
-            _off_the_event_loop(copy.discard)
+            off_the_event_loop(copy.discard)
             return report
         with self._changing:
             self._done[game] = self._store.count_reload(game, copy.fingerprint, report)
@@ -148,13 +143,13 @@ class Reloader:
         if proposed and proposed.fingerprint == fingerprint:
             return proposed
         if proposed:
-            _off_the_event_loop(proposed.discard)
+            off_the_event_loop(proposed.discard)
         served = self._copies.in_service(game)
         if served and served.fingerprint == fingerprint:
             return served
-        copy = _off_the_event_loop(partial(self._catalog.copy, game))
+        copy = off_the_event_loop(partial(self._catalog.copy, game))
         if fingerprint not in (None, copy.fingerprint):
-            _off_the_event_loop(copy.discard)
+            off_the_event_loop(copy.discard)
             raise ModuleError(
                 f"The server on {socket.gethostname()} has other files for {game}. "
                 "Put the same files on every machine, and reload again"
@@ -167,25 +162,8 @@ class Reloader:
             game_assets(module)
             return module
 
-        return _off_the_event_loop(load)
+        return off_the_event_loop(load)
 
     def _put_in_service(self, module: GameModule) -> None:
         self._catalog.put_in_service(module)
         attempt(note_stat_ids, self._store, module)
-
-
-def _off_the_event_loop(work: Callable[[], T]) -> T:
-    """Tables play on while files are copied, code is imported and pictures are cut."""
-    if not is_module_patched("threading"):
-        return work()
-
-    def outcome() -> T | ModuleError:
-        try:
-            return work()
-        except ModuleError as error:  # gevent would print it as a crash
-            return error
-
-    result: T | ModuleError = gevent.get_hub().threadpool.apply(outcome)
-    if isinstance(result, ModuleError):
-        raise result
-    return result

@@ -6,16 +6,21 @@ Both come from memory, by exact name, so no address can reach any other file.
 import functools
 import gzip
 import hashlib
+import logging
 import mimetypes
+import threading
 
 from flask import Blueprint, Response, abort, request
 
 from turnery.modules import GameModule
 from turnery.paths import STATIC
 from turnery.site.services import services
+from turnery.site.threads import off_the_event_loop
+from turnery.views.assets.asset import AssetError
 from turnery.views.assets.files import game_assets
 
 blueprint = Blueprint("assets", __name__)
+log = logging.getLogger(__name__)
 
 # The system's own table varies, and a module script with the wrong type is not run.
 _TYPES = {
@@ -27,8 +32,15 @@ _HEADERS = {
     "Cache-Control": "public, max-age=31536000, immutable",
     "Vary": "Accept-Encoding",
     # A picture that is opened by itself must not run scripts as this site.
-    "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; img-src data:",
+    "Content-Security-Policy": (
+        "default-src 'none'; style-src 'unsafe-inline'; img-src data:; font-src data:"
+    ),
 }
+_COMPRESSIBLE = ("text/", "svg", "javascript", "json", "font/ttf", "font/otf", "font/collection")
+_QUICK_TO_COMPRESS = 50_000
+
+_cutting = threading.Lock()
+"""One sheet at a time: each is decoded once, and takes much memory while it is."""
 
 
 @functools.cache
@@ -76,6 +88,13 @@ def game_asset(game: str, name: str) -> Response:
     asset = game_assets(module).files.get(name) if module else None
     if asset is None:
         abort(404)
+    if not asset.is_ready:
+        try:
+            with _cutting:
+                off_the_event_loop(lambda: asset.body)
+        except AssetError as error:
+            log.warning("%s: %s: %s", game, name, error)
+            abort(404)
     return _send(asset.body, asset.content_type)
 
 
@@ -88,9 +107,10 @@ def favicon() -> Response:
 
 def _send(body: bytes, content_type: str) -> Response:
     response = Response(body, content_type=content_type, headers=_HEADERS)
-    is_text = any(kind in content_type for kind in ("text/", "svg", "javascript", "json"))
-    if is_text and request.accept_encodings["gzip"]:
-        response.set_data(_compressed(body))
+    if any(kind in content_type for kind in _COMPRESSIBLE) and request.accept_encodings["gzip"]:
+        compress = functools.partial(_compressed, body)
+        is_quick = len(body) < _QUICK_TO_COMPRESS
+        response.set_data(compress() if is_quick else off_the_event_loop(compress))
         response.content_encoding = "gzip"
     return response
 

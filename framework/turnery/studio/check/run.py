@@ -25,6 +25,7 @@ _OF_FILES = (
     wording.bare_python_text,
     wording.bare_helper_text,
     stylesheet.asset_problems,
+    stylesheet.damaged_sheets,
     stylesheet.style_traps,
 )
 _OF_ALL_SETUPS = (

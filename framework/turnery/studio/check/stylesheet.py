@@ -8,11 +8,13 @@ import tinycss2
 
 from turnery.studio.check.findings import Finding
 from turnery.studio.check.source import Source
+from turnery.views.assets.asset import AssetError
 from turnery.views.assets.css import Token, split_commas, walk
 from turnery.views.assets.files import game_assets
 
 _SITE_Z_INDEX = 900
 _SAFARI = ".dj_safari"
+_FONT_URL = re.compile(r"url\([^)]*\.(?:woff2?|ttf|otf)\b", re.IGNORECASE)
 
 
 class _Declaration(NamedTuple):
@@ -29,11 +31,25 @@ def asset_problems(source: Source) -> Iterator[Finding]:
             kind, fix = "sound", "Save it as a short WAV or MP3 file, or remove it."
         elif "@import" in why:
             kind, fix = "style", "Copy those rules into style.css."
+        elif "BGA's page" in why:
+            kind, fix = "style", "Change the selector, or remove the rules that use it."
+        elif "@font-face" in why or _FONT_URL.search(why):
+            kind, fix = "style", "Put a WOFF2, WOFF, TTF or OTF file in fonts/, and name it there."
         elif "url(" in why or file.startswith("img/"):
             kind, fix = "picture", "Put a valid picture in img/, or correct the name."
         else:
             kind, fix = "style", "Correct it: as it stands, browsers do not get it."
         yield Finding(kind, str(source.folder / file), why, fix)
+
+
+def damaged_sheets(source: Source) -> Iterator[Finding]:
+    """Loading a game reads only a sheet's header."""
+    for name, asset in game_assets(source.module).files.items():
+        try:
+            len(asset.body)
+        except AssetError as error:
+            why = f"the sheet {name.rpartition('-')[0]} {error}"
+            yield Finding("picture", str(source.folder / "img/sprites.json"), why, "Save it again.")
 
 
 def style_traps(source: Source) -> Iterator[Finding]:

@@ -1,7 +1,10 @@
 """The studio's addresses, and what keeps other web pages away from them."""
 
 import json
+import mimetypes
+import threading
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 from flask import Flask, Response, abort, request
@@ -12,6 +15,7 @@ from turnery.studio.dev.commands import COMMANDS, carry_out
 from turnery.studio.dev.errors import StudioError
 from turnery.studio.dev.pages import Pages
 from turnery.studio.dev.workbench import Workbench
+from turnery.views.assets.asset import AssetError
 from turnery.views.assets.files import game_assets
 
 Runner = Callable[[Callable[[], Any]], Any]
@@ -24,8 +28,8 @@ _HEADERS = {
     # The site's policy, so that what it would block is blocked here too.
     "Content-Security-Policy": (
         "default-src 'self'; script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; "
-        "img-src 'self' data:; object-src 'none'; base-uri 'none'; form-action 'self'; "
-        "frame-ancestors 'self'"
+        "img-src 'self' data:; font-src 'self' data:; object-src 'none'; base-uri 'none'; "
+        "form-action 'self'; frame-ancestors 'self'"
     ),
     "Cross-Origin-Resource-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -44,9 +48,12 @@ def create_app(bench: Workbench, run: Runner) -> Flask:
     )
     app.before_request(_refuse_other_pages)
     app.after_request(_add_headers)
-    for kind in (StudioError, GameFault):
+    for kind in (StudioError, GameFault, AssetError):
         app.register_error_handler(kind, _conflict)
-    pages = Pages(bench, static)
+    pages, cutting = Pages(bench, static), threading.Lock()
+    # Windows takes these from its registry, and a module script with the wrong type is not run.
+    for suffix, kind_of_file in (".js", "text/javascript"), (".css", "text/css"):
+        mimetypes.add_type(kind_of_file, suffix)
 
     def seated(number: int) -> int:
         return number if number <= bench.table.setup.players else abort(404)
@@ -87,7 +94,9 @@ def create_app(bench: Workbench, run: Runner) -> Flask:
         if not found:
             abort(404)
         headers = {"Cache-Control": f"private, max-age={_A_YEAR}"}
-        return Response(found.body, content_type=found.content_type, headers=headers)
+        with nullcontext() if found.is_ready else cutting:
+            body = found.body
+        return Response(body, content_type=found.content_type, headers=headers)
 
     return app
 

@@ -18,7 +18,8 @@ from turnery.modules.time_limit import Overdue
 from turnery.studio.dev.app import create_app
 from turnery.studio.dev.errors import StudioError
 from turnery.studio.dev.workbench import Workbench
-from turnery.views.assets.pictures import PICTURE_TYPES
+from turnery.views.assets.fonts import FONT_SUFFIXES
+from turnery.views.assets.pictures import PICTURE_SUFFIXES
 from turnery.views.assets.sounds import SOUND_TYPES
 
 log = logging.getLogger(__name__)
@@ -26,7 +27,7 @@ log = logging.getLogger(__name__)
 HOST, USUAL_PORT = "127.0.0.1", 8100
 # No suffix is a folder, which may be moved with all that is in it.
 _WATCHED = {"", ".py", ".html", ".css", ".js", ".json", ".jsonc", ".csv", ".po"}
-_WATCHED |= {*PICTURE_TYPES, *SOUND_TYPES}
+_WATCHED |= {*PICTURE_SUFFIXES, *FONT_SUFFIXES, *SOUND_TYPES}
 _UNWATCHED = {"tests", "build", "dist", "node_modules", "__pycache__"}
 
 

@@ -1,193 +1,142 @@
-"""Reads SVG, PNG, JPEG and WebP files as drawings that can share one SVG document."""
+"""The pictures in a game's img/: which become sprites, and the addresses of all."""
 
-import base64
-import io
-import math
-import re
-from dataclasses import dataclass
-from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
+import json
+from collections.abc import Sequence
+from functools import partial
+from pathlib import PurePosixPath
 
-from PIL import Image, ImageOps, UnidentifiedImageError
+from turnery.views.assets.asset import Asset, AssetError, fingerprint
+from turnery.views.assets.cutting import Cutter
+from turnery.views.assets.folder import Folder
+from turnery.views.assets.rasters import RASTER_SUFFIXES, Raster, read_raster
+from turnery.views.assets.sprites import Sprite, name_fault
+from turnery.views.assets.svg import SVG_TYPE, is_font, parse_svg, read_drawing
 
-from turnery.views.assets.css import Rewriter, Token, walk
-from turnery.views.assets.selectors import Compound, join, parse_selector
+PICTURE_SUFFIXES = (".svg", *RASTER_SUFFIXES)
 
-SVG_NAMESPACE = "http://www.w3.org/2000/svg"
-PICTURE_TYPES = {
-    ".svg": "image/svg+xml",
-    ".png": "image/png",
-    ".jpg": "image/jpeg",
-    ".jpeg": "image/jpeg",
-    ".webp": "image/webp",
-}
+Grid = Sequence[Sequence[str | None]]
 
-_XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
-_XML = "{http://www.w3.org/XML/1998/namespace}"
-_NOT_DRAWN = {"title", "desc", "metadata", "script"}
-_HOLD_TEXT = {"text", "tspan", "textPath", "a"}
-_PIXELS = {"": 1, "px": 1, "pt": 4 / 3, "pc": 16, "in": 96, "cm": 96 / 2.54, "mm": 96 / 25.4}
-_LENGTH = re.compile(r"\s*(\d+\.?\d*|\.\d+)([a-z]*)\s*")
-_REFERENCE = re.compile(r"""(url\(\s*["']?#)""")
-_TIMING_REFERENCE = re.compile(r"(?<![\w.-])(?=[A-Za-z_][\w-]*\.(?:begin|end|repeat))")
+_GRIDS_FILE = "img/sprites.json"
+_YIELDING = (".gif", ".avif")  # often kept beside a PNG or JPEG of the same name
+_NOT_FOR_BROWSERS = (".bmp", ".heic", ".jxl", ".tga", ".tif", ".tiff")
 
 
-class PictureError(Exception):
-    """A picture cannot be used; the message says why."""
+class Pictures:
+    """Each file is read and checked once, however often it is named."""
+
+    def __init__(self, folder: Folder) -> None:
+        self.sprites: dict[str, Sprite] = {}
+        self.box: str | None = None
+        self._folder = folder
+        self._rasters: dict[str, Raster] = {}
+        self._addresses: dict[str, str] = {}
+        self._nameless: dict[str, str] = {}
+
+    def find_sprites(self) -> None:
+        folder, grids = self._folder, {}
+        if folder.has(_GRIDS_FILE):
+            with folder.reporting(_GRIDS_FILE):
+                grids = _read_grids(folder.read(_GRIDS_FILE))
+        for path in sorted(folder.listing("img"), key=lambda p: p.suffix.lower() in _YIELDING):
+            file, suffix = str(path), path.suffix.lower()
+            if suffix in _NOT_FOR_BROWSERS:
+                folder.report(file, "browsers cannot all show this kind; save it as PNG or JPEG")
+            elif suffix in PICTURE_SUFFIXES:
+                with folder.reporting(file, is_loss=suffix not in _YIELDING):
+                    self._take(path, grids.pop(path.name, None))
+        for name in grids:
+            folder.report(_GRIDS_FILE, f"there is no picture img/{name}", is_loss=True)
+
+    def address(self, file: str) -> str:
+        """Publishes the file as it is. Raises AssetError."""
+        if file not in self._addresses:
+            data = self._folder.read(file)
+            if _is_svg(file):
+                parse_svg(data)
+            kind = SVG_TYPE if _is_svg(file) else self._raster(file).content_type
+            self._addresses[file] = self._folder.publish(file, data, kind)
+        return self._addresses[file]
+
+    def report_unused(self) -> None:
+        """A picture that cannot have a class needs none if the stylesheet names it."""
+        for file, cause in self._nameless.items():
+            if file not in self._addresses:
+                self._folder.report(file, cause)
+
+    def _take(self, path: PurePosixPath, grid: Grid | None) -> None:
+        file, yields = str(path), path.suffix.lower() in _YIELDING
+        if grid:
+            self._take_cells(path, grid)
+        elif path.stem == "box":
+            if not (self.box and yields):
+                self.box = self.address(file)
+        elif _is_svg(file) and is_font(self._folder.read(file)):
+            return
+        elif fault := name_fault(path.stem, self.sprites):
+            if not (yields and path.stem in self.sprites):
+                self._nameless[file] = fault
+        elif _is_svg(file):
+            drawing = read_drawing(self._folder.read(file))
+            picture = Asset(drawing.document, SVG_TYPE)
+            self.sprites[path.stem] = Sprite(drawing.width, drawing.height, picture, file)
+        else:
+            raster = self._raster(file)
+            picture = Asset(raster.data, raster.content_type)
+            self.sprites[path.stem] = Sprite(raster.width, raster.height, picture, file)
+
+    def _take_cells(self, path: PurePosixPath, grid: Grid) -> None:
+        file, columns, rows = str(path), len(grid[0]), len(grid)
+        flat = (name for row in grid for name in row)
+        names = {cell: name for cell, name in enumerate(flat) if name is not None}
+        cut = self._cut_svg if _is_svg(file) else self._cut_raster
+        for cell, sprite in cut(file, columns, rows, list(names)).items():
+            if fault := name_fault(names[cell], self.sprites):
+                raise AssetError(fault)
+            self.sprites[names[cell]] = sprite
+
+    def _cut_svg(self, file: str, columns: int, rows: int, cells: list[int]) -> dict[int, Sprite]:
+        whole = read_drawing(self._folder.read(file), columns, rows)
+        name = self._folder.publish(file, whole.document, SVG_TYPE)
+        size = whole.width / columns, whole.height / rows
+        return {cell: Sprite(*size, f"{name}#cell-{cell}", file) for cell in cells}
+
+    def _cut_raster(
+        self, file: str, columns: int, rows: int, cells: list[int]
+    ) -> dict[int, Sprite]:
+        sheet = self._raster(file)
+        cutter, source = Cutter(sheet, columns, rows, cells), fingerprint(sheet.data)
+        sprites, kind = {}, cutter.kind.lower()
+        for cell, (left, top, right, bottom) in cutter.boxes.items():
+            name = self._folder.publish_as(
+                f"{PurePosixPath(file).stem}-{cell}.{kind}",
+                fingerprint(f"{source} {columns} {rows} {cell}".encode()),
+                Asset(partial(cutter.cell, cell), f"image/{kind}"),
+            )
+            sprites[cell] = Sprite(right - left, bottom - top, name, file, cutter.margin(cell))
+        return sprites
+
+    def _raster(self, file: str) -> Raster:
+        if file not in self._rasters:
+            self._rasters[file] = read_raster(self._folder.read(file))
+        return self._rasters[file]
 
 
-@dataclass(frozen=True)
-class Drawing:
-    """An element that fills whatever <svg> it is put in, and its natural size."""
-
-    element: Element
-    width: float
-    height: float
+def _is_svg(file: str) -> bool:
+    return file.lower().endswith(".svg")
 
 
-def parse_svg(data: bytes) -> Element:
+def _read_grids(data: bytes) -> dict[str, Grid]:
     try:
-        root = ElementTree.fromstring(data)
-    except (ElementTree.ParseError, LookupError, ValueError) as error:
-        raise PictureError(f"not valid SVG: {error}") from None
-    if root.tag != f"{{{SVG_NAMESPACE}}}svg":
-        raise PictureError(f'not an SVG picture: it must start with <svg xmlns="{SVG_NAMESPACE}">')
-    return root
-
-
-def read_svg(data: bytes, prefix: str) -> Drawing:
-    """The picture, with its ids and styles made its own by `prefix`."""
-    root = parse_svg(data)
-    _keep_what_is_drawn(root)
-    _isolate(root, prefix)
-    width, height = _svg_size(root)
-    root.attrib.setdefault("viewBox", f"0 0 {width:g} {height:g}")
-    root.attrib.update(width="100%", height="100%")
-    for name in ("x", "y", "version"):
-        root.attrib.pop(name, None)
-    return Drawing(root, width, height)
-
-
-def read_raster(data: bytes) -> Drawing:
-    image, kind = _open_raster(data)
-    return _embed(data, kind, image.size)
-
-
-def cut_raster(data: bytes, columns: int, rows: int) -> list[Drawing]:
-    """The cells of a grid, row by row. Once apart, they cannot bleed into one another."""
-    image, kind = _open_raster(data)
-    if image.width < columns or image.height < rows:
-        raise PictureError(f"too small for {columns} columns and {rows} rows")
-    image = image.convert("RGB" if kind == "JPEG" else "RGBA")
-    xs = [round(image.width * column / columns) for column in range(columns + 1)]
-    ys = [round(image.height * row / rows) for row in range(rows + 1)]
-    cells = []
-    for row in range(rows):
-        for column in range(columns):
-            cell = image.crop((xs[column], ys[row], xs[column + 1], ys[row + 1]))
-            encoded = io.BytesIO()
-            cell.save(encoded, kind, quality=95, subsampling=0)
-            cells.append(_embed(encoded.getvalue(), kind, cell.size))
-    return cells
-
-
-def _open_raster(data: bytes) -> tuple[Image.Image, str]:
-    try:
-        image = Image.open(io.BytesIO(data), formats=("PNG", "JPEG", "WEBP"))
-        image.load()
-        kind = image.format if image.format in ("PNG", "WEBP") else "JPEG"
-        return ImageOps.exif_transpose(image) or image, kind
-    except UnidentifiedImageError:
-        raise PictureError("not a PNG, JPEG or WebP picture") from None
-    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError) as error:
-        raise PictureError(f"cannot be decoded: {error}") from None
-
-
-def _embed(data: bytes, kind: str, size: tuple[int, int]) -> Drawing:
-    href = f"data:image/{kind.lower()};base64,{base64.b64encode(data).decode()}"
-    image = Element("image", href=href, width="100%", height="100%", preserveAspectRatio="none")
-    return Drawing(image, *size)
-
-
-def _svg_size(root: Element) -> tuple[float, float]:
-    size = [_pixels(root.get("width", "")), _pixels(root.get("height", ""))]
-    if not all(size):
-        try:
-            size = [float(n) for n in root.get("viewBox", "").replace(",", " ").split()][2:]
-        except ValueError:
-            size = []
-    if len(size) != 2 or not all(0 < side < math.inf for side in size):
-        raise PictureError('it has no size: give <svg> a viewBox, such as viewBox="0 0 100 100"')
-    return size[0], size[1]
-
-
-def _pixels(length: str) -> float:
-    match = _LENGTH.fullmatch(length)
-    return float(match[1]) * _PIXELS.get(match[2], 0) if match else 0
-
-
-def _keep_what_is_drawn(element: Element) -> None:
-    """Drop namespaces, and with them whatever a drawing program left for its own use."""
-    element.tag = element.tag.removeprefix(f"{{{SVG_NAMESPACE}}}")
-    if _XLINK_HREF in element.attrib:
-        element.attrib.setdefault("href", element.attrib[_XLINK_HREF])
-    element.attrib = {
-        name: value
-        for name, value in element.attrib.items()
-        if not name.startswith("{") or name.startswith(_XML)
-    }
-    for child in list(element):
-        _keep_what_is_drawn(child)
-        if child.tag.startswith("{") or child.tag in _NOT_DRAWN:
-            element.remove(child)
-        elif element.tag not in _HOLD_TEXT:
-            child.tail = None
-    if len(element) and element.tag not in _HOLD_TEXT:
-        element.text = None
-
-
-def _isolate(root: Element, prefix: str) -> None:
-    styles = _PictureStyles(prefix)
-    sheets = list(root.iter("style"))
-    for sheet in sheets:
-        sheet.text = styles.stylesheet(sheet.text or "")
-    for element in root.iter():
-        for name, value in element.attrib.items():
-            if name == "id":
-                value = f"{prefix}_{value}"
-            elif name == "href" and element.tag != "a":
-                value = styles.address(value)
-            elif name == "style":
-                value = styles.declarations(value)
-            elif name in ("begin", "end"):
-                value = _TIMING_REFERENCE.sub(f"{prefix}_", value)
-            else:
-                value = _REFERENCE.sub(rf"\g<1>{prefix}_", value)
-            element.set(name, value)
-        if sheets:
-            element.set(f"data-{prefix}", "root" if element is root else "")
-
-
-class _PictureStyles(Rewriter):
-    """Limits rules to marked elements. An ancestor test would miss the copies made by <use>."""
-
-    def selector(self, tokens: list[Token], *, nested: bool) -> str:
-        for token in walk(tokens):
-            if token.type == "hash":
-                token.value = f"{self.owner}_{token.value}"
-        root = f"[data-{self.owner}=root]"
-        compounds = [
-            Compound(combinator, [root if part == ":root" else part for part in parts])
-            for combinator, parts in parse_selector(tokens)
-        ]
-        return join(compounds, subject_is=f"[data-{self.owner}]")
-
-    def address(self, url: str) -> str:
-        if url.startswith("#"):
-            return f"#{self.owner}_{url[1:]}"
-        if not url.startswith("data:"):
-            raise PictureError(f'it refers to "{url[:80]}", which a picture cannot load; embed it')
-        return url
-
-    def may_define(self, name: str) -> bool:
-        return True  # an embedded font reaches no further than the sheet
+        grids = json.loads(data)
+    except ValueError as error:
+        raise AssetError(f"invalid JSON: {error}") from None
+    if not isinstance(grids, dict):
+        raise AssetError('expected an object such as {"cards.png": [["ace", "two"]]}')
+    for file, rows in grids.items():
+        if not (rows and isinstance(rows, list) and all(r and isinstance(r, list) for r in rows)):
+            raise AssetError(f"{file}: expected a list of rows, each a list of names")
+        if any(len(row) != len(rows[0]) for row in rows):
+            raise AssetError(f"{file}: rows differ in length; write null for an empty cell")
+        if not all(isinstance(name, str | None) for row in rows for name in row):
+            raise AssetError(f"{file}: expected each cell to be a name or null")
+    return grids

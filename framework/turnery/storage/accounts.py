@@ -12,6 +12,7 @@ from sqlalchemy.exc import IntegrityError
 from turnery.engine.text import _
 from turnery.storage.database import Database
 from turnery.storage.schema.accounts import logins, preferences, users
+from turnery.storage.schema.notices import mail_addresses, notices, outbox
 from turnery.storage.upsert import upsert
 
 LARGEST_ID = 2**31 - 1
@@ -118,6 +119,8 @@ class AccountStore:
         with self._database.write() as conn:
             conn.execute(erase.where(users.c.id == user_id))
             conn.execute(delete(preferences).where(preferences.c.user_id == user_id))
+            for table in (mail_addresses, notices, outbox):
+                conn.execute(delete(table).where(table.c.user_id == user_id))
 
     def users(self, ids: Iterable[int]) -> dict[int, User]:
         wanted = {user_id for user_id in ids if 0 < user_id <= LARGEST_ID}

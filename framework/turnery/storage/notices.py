@@ -3,7 +3,7 @@
 import time
 from collections.abc import Collection, Mapping
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
@@ -17,10 +17,31 @@ class Kind(StrEnum):
     TIME_LOW = "time_low"
     INVITATION = "invitation"
     REMATCH = "rematch"
+    FULL = "full"
     STARTED = "started"
+    REPLACED = "replaced"
+    DECLINED = "declined"
     ENDED = "ended"
     ROUND = "tournament_round"  # name, round. Without a table, it is a bye
     TOURNAMENT_ENDED = "tournament_ended"  # name, and rank unless it was cancelled
+
+
+class Notice(NamedTuple):
+    """A stored row."""
+
+    id: int
+    user_id: int
+    kind: str
+    table_id: str | None
+    tournament: str | None
+    sender: int | None
+    details: dict[str, Any]
+    created_at: float
+    is_read: bool
+    is_void: bool
+
+
+NOTICE_COLUMNS = [notices.c[name] for name in Notice._fields]
 
 
 def add_notice(
@@ -41,18 +62,45 @@ def add_notice(
     if not users:
         return
     void_notices(conn, kind, users, table=None if tournament else table, tournament=tournament)
-    row = {
+    if kind is Kind.ROUND and table:
+        void_notices(conn, Kind.STARTED, users, table=table)
+    about = {"tournament": tournament, "sender": sender, "is_read": read}
+    insert_notices(conn, [notice_row(kind, user, table, details) | about for user in set(users)])
+
+
+def notice_row(
+    kind: Kind, user: int, table: str | None, details: Mapping[str, Any] | None = None
+) -> dict[str, Any]:
+    """For `insert_notices`, where many are stored at once and none needs replacing."""
+    return {
+        "user_id": user,
         "kind": kind.value,
         "table_id": table,
-        "tournament": tournament,
-        "sender": sender,
+        "tournament": None,
+        "sender": None,
         "details": dict(details or {}),
         "created_at": time.time(),
-        "is_read": read,
+        "is_read": False,
         "is_void": False,
         "is_fresh": True,
     }
-    conn.execute(notices.insert(), [row | {"user_id": user} for user in sorted(set(users))])
+
+
+def insert_notices(conn: sa.Connection, rows: list[dict[str, Any]]) -> None:
+    if rows:
+        conn.execute(notices.insert(), rows)
+
+
+def notices_about(conn: sa.Connection, table_ids: Collection[str]) -> list[Notice]:
+    """All that are not void."""
+    query = sa.select(*NOTICE_COLUMNS).where(notices.c.table_id.in_(table_ids), ~notices.c.is_void)
+    return [Notice(*row) for row in conn.execute(query)]
+
+
+def void_by_id(conn: sa.Connection, ids: Collection[int]) -> None:
+    if ids:
+        query = notices.update().where(notices.c.id.in_(ids))
+        conn.execute(query.values(is_void=True, is_fresh=True))
 
 
 def void_notices(

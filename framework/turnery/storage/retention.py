@@ -9,8 +9,10 @@ import sqlalchemy as sa
 from turnery.storage.database import Database
 from turnery.storage.errors import DatabaseError, DatabaseUnavailable
 from turnery.storage.moves import keep_only
+from turnery.storage.notices import Kind
 from turnery.storage.schema import full_metadata
 from turnery.storage.schema.accounts import logins, preferences, users
+from turnery.storage.schema.notices import notices, outbox
 from turnery.storage.schema.tables import tables
 from turnery.storage.tables import read_stamp
 
@@ -18,6 +20,8 @@ log = logging.getLogger("turnery.storage")
 
 DAY = 24 * 3600
 UNUSED_GUEST_DAYS = 30
+NOTICE_DAYS = 30
+_OUTBOX_DAYS = 4
 _TABLES_PER_BATCH = 10
 _ROWS_PER_BATCH = 200
 _GO_WITH_THEIR_USER = (logins, preferences)
@@ -34,7 +38,19 @@ class Retention:
 
     def remove_some(self) -> bool:
         """One batch of each kind. True if more may be due."""
-        return any([self._remove_replays(), self._remove_logins(), self._remove_guests()])
+        now = time.time()
+        # A notice of a turn goes when it is void, however long that takes.
+        is_past = notices.c.kind.not_in([Kind.TURN.value, Kind.TIME_LOW.value])
+        old_notices = is_past & (notices.c.created_at < now - NOTICE_DAYS * DAY)
+        return any(
+            [
+                self._remove_replays(),
+                self._remove_rows(logins, logins.c.expires_at < now),
+                self._remove_rows(notices, old_notices),
+                self._remove_rows(outbox, outbox.c.created_at < now - _OUTBOX_DAYS * DAY),
+                self._remove_guests(),
+            ]
+        )
 
     def _remove_replays(self) -> bool:
         if self._keep_replays is None:
@@ -62,13 +78,13 @@ class Retention:
             if conn.execute(claim).rowcount and (version := read_stamp(conn, table_id)[1]):
                 keep_only(conn, table_id, version)
 
-    def _remove_logins(self) -> bool:
-        query = sa.select(logins.c.id).where(logins.c.expires_at < time.time())
+    def _remove_rows(self, table: sa.Table, is_due: sa.ColumnElement[bool]) -> bool:
+        query = sa.select(table.c.id).where(is_due)
         with self._database.read() as conn:
             expired = list(conn.scalars(query.limit(_ROWS_PER_BATCH)))
         if expired:
             with self._database.write() as conn:
-                conn.execute(logins.delete().where(logins.c.id.in_(expired)))
+                conn.execute(table.delete().where(table.c.id.in_(expired)))
         return len(expired) == _ROWS_PER_BATCH
 
     def _remove_guests(self) -> bool:

@@ -44,6 +44,10 @@ class Clocks(NamedTuple):
         """For how long the active seats have been thinking."""
         return max(0.0, (now if self.stopped is None else self.stopped) - self.since)
 
+    def runs_out(self, seat: int) -> float:
+        """When an active seat's clock reaches zero, if the table has clocks."""
+        return self.since + self.time_left[seat - 1]
+
     def stop(self, at: float) -> "Clocks":
         return self._replace(stopped=max(at, self.since))
 

@@ -22,11 +22,11 @@ class Lists:
         self._database = database
 
     def my_tables(self, user: int) -> list[Listing]:
-        """The user's unfinished tables: where it is their turn, then running, then open ones."""
+        """The user's unfinished tables: their turns by deadline, then running, then open ones."""
         found = self._read(unfinished_of, user)
         return sorted(
             (table for table in found if table.ended_at is None),
-            key=lambda table: (not table.is_turn_of(user), not table.version, -table.created_at),
+            key=lambda table: (_urgency(table, user), not table.version, -table.created_at),
         )
 
     def invited_to(self, user: int) -> list[Listing]:
@@ -88,6 +88,14 @@ def _inviting(conn: sa.Connection, user: int) -> list[str]:
     waiting = invited_to(conn, user)
     blocked = blocked_by(conn, user) if waiting else set()  # their rematches still keep a seat
     return [table_id for table_id, sender in waiting.items() if sender not in blocked]
+
+
+def _urgency(table: Listing, user: int) -> tuple[int, float]:
+    if not table.is_turn_of(user):
+        return 2, 0
+    if table.speed.allowance is None:
+        return 1, 0
+    return 0, table.turn.runs_out(table.seat_of(user) or 0)
 
 
 def _allowed(game: str | None, games: Collection[str] | None) -> Collection[str] | None:

@@ -23,6 +23,7 @@ from turnery.tables.invitations import Invitations
 from turnery.tables.lists import Lists
 from turnery.tables.lobby import Lobby
 from turnery.tables.matchmaking import Matchmaking
+from turnery.tables.notices import TableNotices
 from turnery.tables.play import Play
 from turnery.tables.refusals import check_access
 from turnery.tables.scorer import Scorer
@@ -70,16 +71,19 @@ class TableService:
         self.archive = Archive(database, failures)
         self.chat = Chat(database, cache, bus)
         self.lists = Lists(database)
+        self.notices = TableNotices(database, uptime, writer.take_changed)
         self._unsubscribe = bus.subscribe(RESYNC, lambda message: spawn(cache.heal))
 
     def open(self, keep_replays: float | None = None) -> None:
         """Start a serving worker's background work. Clocks run only while some worker serves."""
         self.upkeep.start(Retention(self._database, keep_replays))
+        self.notices.start()
 
     def close(self) -> None:
         """Stop all background work, once the moves in hand are committed."""
         self._unsubscribe()
         self.upkeep.stop()
+        self.notices.stop()
         self.autoplay.close()
         self.writer.close()
 

@@ -17,6 +17,7 @@ from turnery.storage.uptime import Uptime
 from turnery.tables.background import log
 from turnery.tables.bus import LOBBY, Bus, table_topic, turn_topic
 from turnery.tables.cache import CachedTable
+from turnery.tables.notices import note_change
 from turnery.tables.outcome import Outcome, outcome_of
 from turnery.tables.table import Table
 
@@ -32,12 +33,17 @@ class TableWriter:
         self._uptime = uptime
         self._moves = GroupCommit(database)
         self._finish_hooks: list[FinishHook] = []
+        self._changed: set[str] = set()
         self.automatic_turns: SimpleQueue[str | None] = SimpleQueue()
         """The ids of tables at which a bot or stand-in has become due."""
 
     def on_finish(self, hook: FinishHook) -> None:
         """Call `hook(conn, outcome)` inside the transaction of each game's last move."""
         self._finish_hooks.append(hook)
+
+    def take_changed(self) -> list[str]:
+        """The tables whose notices may be behind, since the last call."""
+        return [self._changed.pop() for _each in range(len(self._changed))]
 
     def close(self) -> None:
         self._moves.close()
@@ -64,6 +70,7 @@ class TableWriter:
         table = cached.table.but(revision=cached.table.revision + 1, **changes)
         with self._database.write() as conn:
             update_table(conn, cached.table, table)
+            note_change(conn, cached.table, table)
             if "turn" in changes:
                 update_clocks(conn, table.id, table.version, table.turn.since, table.turn.to_json())
             if creating:
@@ -159,6 +166,7 @@ class TableWriter:
         setup = table.setup.to_json() if table.setup and table.version == 1 else None
         update_table(conn, before, table, setup)
         insert_moves(conn, [row])
+        note_change(conn, before, table)
         if outcome:
             insert_statistics(conn, table.id, outcome.statistics, outcome.common)
             for hook in self._finish_hooks:
@@ -172,6 +180,8 @@ class TableWriter:
                 publish(turn_topic(user), {})
         if table.revision != before.revision:
             publish(LOBBY, {"table": table.id})
+        if table.revision != before.revision or not table.speed.real_time:
+            self._changed.add(table.id)
         if step and is_automatic_turn(table):
             self.automatic_turns.put(table.id)
 

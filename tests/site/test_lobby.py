@@ -34,7 +34,7 @@ def test_a_first_time_visitor_plays_bots_with_one_request(site):
     visitor = site.visitor()
     table = site.tables.cache.get(visitor.do("/games/lanterns/bots").rpartition("/")[2])
     assert table.status == "playing"
-    assert [seat.user for seat in table.seats] == [visitor.user.id, None]
+    assert {seat.user for seat in table.seats} == {visitor.user.id, None}
     assert table.speed.allowance is None
 
 

@@ -70,8 +70,10 @@ class Visitor:
         return self.client.post(path, json=body or {}, headers={"X-CSRFToken": self.csrf})
 
     def create(self, fields=None, **more):
-        """Sets up a table of the test game, and gives its id."""
-        return self.do("/games/lanterns", fields, **more).rpartition("/")[2]
+        """Sets up a table of the test game, and gives its id. The host moves first."""
+        return self.do(
+            "/games/lanterns", {"order": "joining", **(fields or {})}, **more
+        ).rpartition("/")[2]
 
 
 class Site:

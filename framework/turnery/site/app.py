@@ -6,6 +6,7 @@ from turnery.paths import TEMPLATES
 from turnery.site import admin, api, help, profiles
 from turnery.site.accounts import appearance
 from turnery.site.accounts import pages as account_pages
+from turnery.site.invitations import pages as invitation_pages
 from turnery.site.lobby import front, waiting_room
 from turnery.site.services import Services
 from turnery.site.table import page as table_page
@@ -19,6 +20,7 @@ PAGE_GROUPS = (
     assets,
     help,
     front,
+    invitation_pages,
     profiles,
     table_page,
     waiting_room,

@@ -149,6 +149,16 @@ class AccountStore:
             rows = conn.execute(query.order_by(users.c.id.desc()).limit(limit))
             return [User(*row) for row in rows]
 
+    def members_from(self, start: str, limit: int) -> list[User]:
+        """Registered users whose name begins with the text, the shortest names first."""
+        if not (key := name_key(start)):
+            return []
+        query = select(*USER_COLUMNS).where(~users.c.banned)
+        query = query.where(users.c.name_key.startswith(key, autoescape=True))
+        query = query.order_by(func.length(users.c.name_key), users.c.name_key).limit(limit)
+        with self._database.read() as conn:
+            return [User(*row) for row in conn.execute(query)]
+
     def count_admins(self) -> int:
         query = select(func.count()).where(users.c.role == "admin", ~users.c.banned)
         with self._database.read() as conn:

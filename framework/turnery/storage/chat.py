@@ -9,6 +9,7 @@ import sqlalchemy as sa
 
 from turnery.storage.database import Database
 from turnery.storage.schema.accounts import users
+from turnery.storage.schema.invitations import blocks
 from turnery.storage.schema.tables import chat, tables
 
 
@@ -31,9 +32,11 @@ class ChatLine:
 _LINES = sa.select(
     *chat.c["id", "table_id", "channel", "user_id"], users.c.name, *chat.c["text", "at"]
 ).join_from(chat, users)
+_BLOCKED = sa.select(blocks.c.blocked).where(blocks.c.user_id == sa.bindparam("reader"))
 _LAST_LINES = (
     _LINES.where(chat.c.table_id == sa.bindparam("table_id"), chat.c.id > sa.bindparam("after"))
     .where(chat.c.channel.in_(sa.bindparam("channels", expanding=True)))
+    .where(chat.c.user_id.not_in(_BLOCKED))
     .order_by(chat.c.id.desc())
     .limit(sa.bindparam("limit"))
 )
@@ -54,12 +57,17 @@ def add_line(
 
 
 def read_lines(
-    database: Database, table_id: str, channels: Sequence[str], after: int, limit: int
+    database: Database,
+    table_id: str,
+    channels: Sequence[str],
+    reader: int | None,
+    after: int,
+    limit: int,
 ) -> list[ChatLine]:
-    """These channels' last lines with an id above `after`, oldest first."""
+    """These channels' last lines with an id above `after`, oldest first, less blocked people's."""
     wanted = {"table_id": table_id, "channels": list(channels), "after": after, "limit": limit}
     with database.read() as conn:
-        rows = conn.execute(_LAST_LINES, wanted).all()
+        rows = conn.execute(_LAST_LINES, wanted | {"reader": reader}).all()
     return [_line(row) for row in reversed(rows)]
 
 

@@ -4,6 +4,7 @@ import unicodedata
 
 from turnery.engine.errors import Refusal
 from turnery.engine.text import _
+from turnery.storage.blocks import blockers_of
 from turnery.storage.chat import ChatLine, add_line, read_lines
 from turnery.storage.database import Database
 from turnery.tables.bus import Bus, table_topic
@@ -38,7 +39,9 @@ class Chat:
         channel = _channel(table, user, to)
         line, is_new = add_line(self._database, table.id, channel, user, _tidy(text), line_id)
         if is_new:
-            self._bus.publish(table_topic(table.id, "chat"), line.to_json())
+            with self._database.read() as conn:
+                news = line.to_json() | {"hidden_from": list(blockers_of(conn, user))}
+            self._bus.publish(table_topic(table.id, "chat"), news)
         return line
 
     def lines(
@@ -46,7 +49,8 @@ class Chat:
     ) -> list[ChatLine]:
         """The last lines of the user's channels whose id is above `after`, oldest first."""
         after = max(0, min(after, _LARGEST_ID))
-        return read_lines(self._database, table.id, [*table.channels(user).values()], after, limit)
+        channels = [*table.channels(user).values()]
+        return read_lines(self._database, table.id, channels, user, after, limit)
 
 
 def _channel(table: Listing, user: int, name: object) -> str:

@@ -1,6 +1,6 @@
 """Inviting people to an open table, declining, and blocking."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 
 from turnery.engine.errors import Refusal
 from turnery.engine.text import _
@@ -41,7 +41,7 @@ class Invitations:
 
     @with_locked_table
     def invite(
-        self, cached: CachedTable, host: int, users: Iterable[int], team: int | None = None
+        self, cached: CachedTable, host: int, users: Sequence[int], team: int | None = None
     ) -> Table:
         """The host invites all of these, or on a refusal none. Inviting again changes nothing."""
         check_host(cached.table, host)
@@ -51,9 +51,9 @@ class Invitations:
             return cached.table
         return self._writer.amend(cached, invitations=invitations)
 
-    def extended(self, table: Table, users: Iterable[int], team: int | None = None) -> Table:
+    def extended(self, table: Table, users: Sequence[int], team: int | None = None) -> Table:
         """The table with its host's invitations to these users. Nothing is stored."""
-        for user in map(self._find, dict.fromkeys(users)):
+        for user in map(self._find, users):
             if table.invitation_of(user.id):
                 continue
             self._check_invitee(table, user)
@@ -114,7 +114,7 @@ class Invitations:
             raise Refusal("malformed", _("You cannot invite yourself."))
         if table.seat_of(user.id):
             raise Refusal("seated", _("{name} already sits at this table.", name=name))
-        if user.id in (each.user for each in table.invitations):
+        if user.id in table.named_users:
             raise Refusal("declined", _("{name} has declined this table.", name=name))
         with self._database.read() as conn:
             blocked, blockers = blocks.blocked_by(conn, user.id), blocks.blockers_of(conn, user.id)

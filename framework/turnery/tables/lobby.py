@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -80,7 +80,7 @@ class Lobby:
         *,
         private: bool = False,
         spectators: bool = True,
-        invite: Iterable[int] = (),
+        invite: Sequence[int] = (),
         auto_start: bool = False,
         random_order: bool = False,
         check: Callable[[sa.Connection], None] | None = None,

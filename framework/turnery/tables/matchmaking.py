@@ -18,7 +18,7 @@ from turnery.storage.tables import read_summaries
 from turnery.tables.cache import TableCache
 from turnery.tables.lobby import Lobby
 from turnery.tables.retry import ATTEMPTS, busy
-from turnery.tables.speeds import DAILY, DEFAULT_SPEED, MINUTE, speed_of
+from turnery.tables.speeds import MINUTE, speed_for
 from turnery.tables.table import Listing, Table
 
 FRESH_FOR = 15 * MINUTE  # after this, whoever opened a real-time table has probably walked away
@@ -42,12 +42,6 @@ class Wish:
             and self.options.items() <= table.options.items()
             and not (table.speed.real_time and time.time() - table.created_at > FRESH_FOR)
         )
-
-    def new_options(self) -> dict[int, int]:
-        return {SPEED: DAILY if self.turn_based else DEFAULT_SPEED, **self.options}
-
-    def is_consistent(self) -> bool:
-        return self.turn_based in (None, not speed_of(self.new_options()).real_time)
 
 
 class Matchmaking:
@@ -77,7 +71,7 @@ class Matchmaking:
                     user,
                     game,
                     wish.players or wish.games[game],
-                    wish.new_options(),
+                    {SPEED: speed_for(wish.turn_based), **wish.options},
                     auto_start=True,
                     random_order=True,
                     check=partial(_check_still_none, user, wish, {table.id for table in found}),

@@ -27,6 +27,7 @@ from turnery.tables.notices import TableNotices
 from turnery.tables.play import Play
 from turnery.tables.refusals import check_access
 from turnery.tables.scorer import Scorer
+from turnery.tables.seat_transfer import SeatTransfer
 from turnery.tables.table import Listing, Table
 from turnery.tables.upkeep import Upkeep
 from turnery.tables.writer import TableWriter
@@ -64,6 +65,7 @@ class TableService:
         )
         self.matchmaking = Matchmaking(database, cache, self.lobby)
         self.departures = departures = Departures(database, cache, writer, play, uptime)
+        self.seat_transfer = SeatTransfer(database, cache, writer, departures)
         thinking = Thinking(database, failures, bot_cores)
         self.autoplay = Autoplay(cache, writer, play, departures, failures, thinking, pause=limits)
         self.clock_stops = ClockStops(database, catalog, cache, writer, failures, uptime)

@@ -55,10 +55,15 @@ SPEEDS = {
     )
 }
 DEFAULT_SPEED = TABLE_SETTINGS[SPEED]
-DAILY = 10
+_DAILY = 10
 HIGHEST_SPEED = 21  # published games' conditions name turn-based values up to this
 
 
 def speed_of(options: dict[int, int]) -> Speed:
     """The speed that a table's options ask for. Any other turn-based value plays as daily."""
-    return SPEEDS.get(options.get(SPEED, DEFAULT_SPEED)) or SPEEDS[DAILY]
+    return SPEEDS.get(options.get(SPEED, DEFAULT_SPEED)) or SPEEDS[_DAILY]
+
+
+def speed_for(turn_based: bool | None) -> int:
+    """The usual speed of that kind."""
+    return _DAILY if turn_based else DEFAULT_SPEED

@@ -67,6 +67,11 @@ class Listing(TableRow):
         return self.players - len(self.seats) - len(self.kept)
 
     @property
+    def named_users(self) -> set[int | None]:
+        """Whoever sits here, is invited or has declined."""
+        return {seat.user for seat in self.seats} | {each.user for each in self.invitations}
+
+    @property
     def people(self) -> list[Seat]:
         """The seats of humans who have not left."""
         return [seat for seat in self.seats if not (seat.is_bot or seat.left)]

@@ -46,6 +46,8 @@ def sign_in() -> ResponseReturnValue:
         user = services().accounts.check_credentials(name[:100], request.form["password"])
     except Refusal as refusal:
         return _form("sign_in", refusal)
+    if (guest := identity.current_user()) and guest.is_guest:
+        services().tables.seat_transfer.move(guest.id, user)
     _end_this_login()
     identity.sign_in(services().accounts.open_login(user))
     return _go_on()

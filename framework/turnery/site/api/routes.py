@@ -5,12 +5,8 @@ from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
 from turnery.engine.errors import GameFault, Refusal
 from turnery.engine.text import _
-from turnery.site.accounts.identity import (
-    choose_language,
-    current_language,
-    current_user,
-    translate,
-)
+from turnery.site.accounts.identity import choose_language, translate
+from turnery.site.api.calls import current_caller, current_reader, request_body
 from turnery.site.services import services
 from turnery.site.table import commands, table_json
 from turnery.site.table.access import Caller, chosen_seat, viewable_table
@@ -37,7 +33,7 @@ def health() -> Body:
 @blueprint.post("/api/guests")
 def create_guest() -> Body:
     services().limits.check(limits.GUEST, request.remote_addr)
-    user, token = services().accounts.create_guest(payload.required(_body(), "name", str))
+    user, token = services().accounts.create_guest(payload.required(request_body(), "name", str))
     return {"user": user.id, "name": user.name, "token": token}
 
 
@@ -52,18 +48,20 @@ def list_games() -> list[Body]:
             "status": game_access.status(module.name),
         }
         | ({} if module.info.bots else {"bots": False})
-        for module in game_access.visible(_reader().user)
+        for module in game_access.visible(current_reader().user)
     ]
 
 
 @blueprint.post("/api/tables")
 def create_table() -> Body:
-    return commands.create_table(services(), _caller(), _body())
+    return commands.create_table(services(), current_caller(), request_body())
 
 
 @blueprint.post(f"/api/tables/<table_id>/<any({', '.join(_COMMAND_PATHS)}):path>")
 def command(table_id: str, path: str) -> Body:
-    return commands.run(services(), _COMMAND_PATHS[path], _caller(), table_id, _body())
+    return commands.run(
+        services(), _COMMAND_PATHS[path], current_caller(), table_id, request_body()
+    )
 
 
 @blueprint.get("/api/tables/<table_id>")
@@ -133,7 +131,7 @@ def refuse(error: Exception) -> tuple[Response, int]:
     elif isinstance(error, HTTPException):
         error = Refusal("malformed", _("The request could not be read."))
     try:
-        caller = _caller()
+        caller = current_caller()
     except (Refusal, DatabaseUnavailable):
         caller = Caller(
             None, "", choose_language(None, None, request.headers.get("Accept-Language"))
@@ -148,18 +146,8 @@ def forbid_caching(response: Response) -> Response:
     return response
 
 
-def _caller() -> Caller:
-    return Caller(current_user(), request.remote_addr or "", current_language())
-
-
-def _reader() -> Caller:
-    caller = _caller()
-    services().limits.check(limits.READ, caller.key)
-    return caller
-
-
 def _look_at(table_id: str) -> tuple[Caller, Table, int | None]:
-    caller = _reader()
+    caller = current_reader()
     table = viewable_table(services(), table_id, caller.user)
     return caller, table, table.seat_of(caller.user_id)
 
@@ -172,9 +160,3 @@ def _html_feed(table: Table, seat: int | None, caller: Caller) -> HtmlFeed:
 def _number(name: str) -> int | None:
     text = request.args.get(name)
     return payload.whole_number(text, name) if text else None
-
-
-def _body() -> Body:
-    request.max_content_length = limits.MAX_BODY + 1
-    data = request.get_data()
-    return payload.as_body(payload.parse(data)) if data else {}

@@ -12,6 +12,7 @@ from turnery.modules import GameModule
 from turnery.site.accounts.identity import current_language, current_user, translate
 from turnery.site.help.wiki import Wiki
 from turnery.site.services import services
+from turnery.storage.table_lists import has_sat_at
 from turnery.views.i18n.translations import LANGUAGES, translator
 
 FAQ = "FAQ"  # in capitals, which no game's name has
@@ -42,11 +43,20 @@ def visible_pages() -> dict[str, Page]:
 
 def find_page(name: str) -> Page:
     module = services().catalog.games.get(name)
-    if module and services().game_access.may_see(current_user(), name):
+    if module and (services().game_access.may_see(current_user(), name) or _is_player(name)):
         return _page_of(module)
     if name.upper() != FAQ:
         abort(404)
     return _page_of(None)
+
+
+def _is_player(game: str) -> bool:
+    """A game that turns alpha keeps its page for those who play it, and its Rules at old tables."""
+    if (user := current_user()) is None:
+        return False
+    for_a_table = request.endpoint == "help.reading.show" and "fragment" in request.args
+    with services().database.read() as conn:
+        return has_sat_at(conn, user.id, game, only_unfinished=not for_a_table)
 
 
 def _page_of(module: GameModule | None) -> Page:

@@ -6,6 +6,7 @@ from typing import Any
 
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import MultiDict
 
 from turnery.config import LANGUAGE, SPEED
 from turnery.engine.errors import Refusal
@@ -13,11 +14,13 @@ from turnery.engine.text import _
 from turnery.modules import GameModule
 from turnery.site.accounts.identity import current_language, current_user, translate
 from turnery.site.accounts.pages import user_or_new_guest
+from turnery.site.invitations import invitees
+from turnery.site.lobby.finding import find_game
 from turnery.site.lobby.table_form import TableForm, usual_player_count
 from turnery.site.lobby.table_labels import language_name, option_labels, player_counts
 from turnery.site.services import services
 from turnery.site.web import limits
-from turnery.site.web.errors import status_of
+from turnery.site.web.errors import status_of, tell
 from turnery.storage.accounts import User
 from turnery.tables import SPEEDS, Listing, Table
 from turnery.tables.bots.levels import check_level
@@ -70,7 +73,7 @@ def create_table(game: str) -> ResponseReturnValue:
         table = _create(user_or_new_guest(), module, form)
     except Refusal as refusal:
         return _game_page(module, form, translate(refusal, module.folder)), status_of(refusal)
-    if table.is_full:
+    if table.is_full and table.status == "open":
         services().tables.lobby.start(table.id, table.host)
     return redirect(f"/tables/{table.id}", 303)
 
@@ -81,17 +84,40 @@ def play_bots(game: str) -> ResponseReturnValue:
     service = services().tables
     module = services().game_access.require_playable(current_user(), game)
     check_level(level := request.form.get("level"))
-    form = TableForm.read(module, {f"option-{SPEED}": str(NO_CLOCK)})
+    form = TableForm.read(module, MultiDict({f"option-{SPEED}": str(NO_CLOCK)}))
     if form.players > 1:
         require_bots(module)
     if not form.resolved.can_start:
         return redirect(f"/games/{game}", 303)
-    user = user_or_new_guest(translate(_("Guest {number}", number=1000 + secrets.randbelow(9000))))
+    user = _user_or_nameless_guest()
     table = _create(user, module, form)
     while not table.is_full:
         table = service.lobby.add_bot(table.id, user.id, None, level)
     service.lobby.start(table.id, user.id)
     return redirect(f"/tables/{table.id}", 303)
+
+
+@blueprint.post("/find")
+def find() -> ResponseReturnValue:
+    game, turn_based = request.form.get("game") or None, request.form.get("pace") == "turn_based"
+    table = find_game(services(), _user_or_nameless_guest(), game, turn_based)
+    if table.status == "open" and len(table.seats) == 1:
+        tell(_("Nobody was waiting, so this table is yours. It starts as soon as it is full."))
+    return redirect(f"/tables/{table.id}", 303)
+
+
+@blueprint.app_template_test()
+def solo_only(module: GameModule) -> bool:
+    return module.info.players[-1] == 1
+
+
+@blueprint.app_template_global()
+def may_play(game: str) -> bool:
+    return services().game_access.may_play(current_user(), game)
+
+
+def _user_or_nameless_guest() -> User:
+    return user_or_new_guest(translate(_("Guest {number}", number=1000 + secrets.randbelow(9000))))
 
 
 def _visible(game: str) -> GameModule:
@@ -100,6 +126,7 @@ def _visible(game: str) -> GameModule:
 
 def _create(user: User, module: GameModule, form: TableForm) -> Table:
     services().limits.check(limits.CREATE_TABLE, user.id)
+    named = [invitees.named(services(), form.invite_name).id] if form.invite_name else []
     return services().tables.lobby.create(
         user.id,
         module.name,
@@ -107,6 +134,9 @@ def _create(user: User, module: GameModule, form: TableForm) -> Table:
         form.chosen,
         private=form.private,
         spectators=not form.closed,
+        invite=invitees.counted(services(), user, list(dict.fromkeys(form.invite + named))),
+        auto_start=form.auto_start,
+        random_order=form.random_order,
     )
 
 
@@ -117,8 +147,24 @@ def _game_page(module: GameModule, form: TableForm, error: str | None = None) ->
 
 def _settings(module: GameModule, form: TableForm) -> dict[str, Any]:
     obstacle = form.resolved.explain(translator(current_language(), module.folder).gettext)
-    ids = {"SPEED": SPEED, "LANGUAGE": LANGUAGE}
-    return {"module": module, "form": form, "obstacle": obstacle, "speeds": SPEEDS, **ids}
+    return {
+        "module": module,
+        "form": form,
+        "obstacle": obstacle,
+        "speeds": SPEEDS,
+        "candidates": _candidates(form),
+        "SPEED": SPEED,
+        "LANGUAGE": LANGUAGE,
+    }
+
+
+def _candidates(form: TableForm) -> list[User]:
+    """Whom the form offers to invite: recent opponents, after anyone else who is chosen."""
+    user = current_user()
+    recent = invitees.opponents(services(), user) if user else []
+    return [
+        each for each in invitees.existing(services(), form.invite) if each not in recent
+    ] + recent
 
 
 def _tables(only: GameModule | None) -> dict[str, Any]:
@@ -128,13 +174,18 @@ def _tables(only: GameModule | None) -> dict[str, Any]:
     playable = [module for module in shown if statuses[module.name] != "removed"]
     mine = service.lists.my_tables(user.id) if user else []
     mine = [table for table in mine if only is None or table.game == only.name]
-    own = [table.id for table in mine]
+    invited = service.lists.invited_to(user.id) if user else []
+    invited = [table for table in invited if only is None or table.game == only.name]
+    own = [table.id for table in mine + invited]
+    senders = [each.sender for table in invited for each in table.invitations]
     return {
         "only": only,
         "modules": services().catalog.games,
         "playable": playable,
         "statuses": statuses,
         "mine": mine,
+        "invited": invited,
+        "senders": services().accounts.names(senders),
         "pages": {name: page for name in ("open", "running") if (page := _page(name)) > 1},
         "waiting": _listed("open", service.lists.open_tables, playable, own),
         "running": _listed("running", service.lists.running_tables, shown, own),

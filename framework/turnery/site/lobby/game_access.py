@@ -43,6 +43,15 @@ class GameAccess:
         ]
         return sorted(modules, key=lambda module: module.info.name.casefold())
 
+    def playable(self, user: User | None) -> list[GameModule]:
+        """Those at which the user may sit down."""
+        statuses = self.statuses()
+        return [module for module in self.visible(user) if statuses[module.name] != "removed"]
+
+    def may_play(self, user: User | None, game: str) -> bool:
+        is_offered = game in self._catalog.games and self.status(game) != "removed"
+        return is_offered and self.may_see(user, game)
+
     def may_see(self, user: User | None, game: str) -> bool:
         return self.status(game) != "alpha" or self._role(user, game) is not None
 

@@ -1,13 +1,16 @@
 """A new table's settings, as the form holds them and as the game's conditions judge them."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
+
+from werkzeug.datastructures import MultiDict
 
 from turnery.config import LANGUAGE, SPEED, ConfigError, Resolved, resolve_options
 from turnery.engine.errors import Refusal
 from turnery.engine.text import _
 from turnery.modules import GameModule
 from turnery.tables import DEFAULT_SPEED, SPEEDS
+
+_MOST_INVITED = 50
 
 
 @dataclass(frozen=True)
@@ -18,10 +21,14 @@ class TableForm:
     chosen: dict[int, int]
     private: bool
     closed: bool
+    random_order: bool
+    auto_start: bool
+    invite: list[int]
+    invite_name: str
     resolved: Resolved
 
     @classmethod
-    def read(cls, module: GameModule, fields: Mapping[str, str]) -> "TableForm":
+    def read(cls, module: GameModule, fields: MultiDict[str, str]) -> "TableForm":
         """The form with these fields filled in, and defaults in the others."""
         info = module.info
         defaults = {option.id: option.default for option in module.options} | {SPEED: DEFAULT_SPEED}
@@ -35,7 +42,17 @@ class TableForm:
             resolved = None
         if resolved is None or players not in info.players or chosen[SPEED] not in SPEEDS:
             raise Refusal("bad_options", _("This game does not offer those settings."))
-        return cls(players, chosen, "private" in fields, "closed" in fields, resolved)
+        return cls(
+            players,
+            chosen,
+            private="private" in fields,
+            closed="closed" in fields,
+            random_order=fields.get("order") != "joining",
+            auto_start="auto_start" in fields,
+            invite=list(dict.fromkeys(fields.getlist("invite", type=int)))[:_MOST_INVITED],
+            invite_name=fields.get("invite_name", "").strip(),
+            resolved=resolved,
+        )
 
 
 def usual_player_count(module: GameModule) -> int:

@@ -6,10 +6,12 @@ from flask import Blueprint, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
 from turnery.config import ConfigError, Option, OptionValue, resolve_options
+from turnery.engine.errors import Refusal
 from turnery.engine.text import _
 from turnery.modules import GameModule
 from turnery.site.accounts.identity import current_language, current_user, require_user
 from turnery.site.accounts.pages import user_or_new_guest
+from turnery.site.invitations import invitees
 from turnery.site.services import services
 from turnery.site.web import limits, payload
 from turnery.site.web.errors import tell
@@ -23,9 +25,7 @@ blueprint = Blueprint("room", __name__, url_prefix="/tables/<table_id>")
 
 def render_waiting_room(table_id: str) -> str:
     """The page of a table that is still open."""
-    context = _room(services().tables.cache.get(table_id))
-    site = (services().settings.public_url or request.host_url).rstrip("/")
-    return render_template("lobby/room.html", link=f"{site}/tables/{table_id}", **context)
+    return render_template("lobby/room.html", **_room(services().tables.cache.get(table_id)))
 
 
 @blueprint.get("/seats")
@@ -34,7 +34,7 @@ def seats(table_id: str) -> ResponseReturnValue:
     table = services().tables.cache.get(table_id)
     if table.status != "open":
         return "", 205
-    return render_template("lobby/seats.html", **_room(table))
+    return render_template("lobby/room_sides.html", **_room(table))
 
 
 @blueprint.post("/join")
@@ -46,6 +46,36 @@ def join(table_id: str) -> ResponseReturnValue:
     return _to(services().tables.lobby.join(table_id, _actor(), _team()))
 
 
+@blueprint.post("/invite")
+def invite(table_id: str) -> ResponseReturnValue:
+    host, name = _actor(), request.form.get("invite_name", "").strip()
+    if "user" in request.form:
+        user = _number("user")
+    elif name:
+        user = invitees.named(services(), name).id
+    else:
+        raise Refusal("bad_name", _("Please type a name."))
+    users = invitees.counted(services(), require_user(), [user])
+    return _to(services().tables.invitations.invite(table_id, host, users, _team()))
+
+
+@blueprint.post("/decline")
+def decline(table_id: str) -> ResponseReturnValue:
+    services().tables.invitations.decline(table_id, _actor())
+    tell(_("You have declined the invitation."))
+    return redirect("/", 303)
+
+
+@blueprint.post("/remove")
+def remove(table_id: str) -> ResponseReturnValue:
+    return _to(services().tables.lobby.remove(table_id, _actor(), _number("user")))
+
+
+@blueprint.post("/auto-start")
+def set_auto_start(table_id: str) -> ResponseReturnValue:
+    return _to(services().tables.lobby.set_auto_start(table_id, _actor(), bool(_number("enabled"))))
+
+
 @blueprint.post("/bots")
 def add_bot(table_id: str) -> ResponseReturnValue:
     level = request.form.get("level")
@@ -54,12 +84,12 @@ def add_bot(table_id: str) -> ResponseReturnValue:
 
 @blueprint.post("/bots/remove")
 def remove_bot(table_id: str) -> ResponseReturnValue:
-    return _to(services().tables.lobby.remove_bot(table_id, _actor(), _seat("seat")))
+    return _to(services().tables.lobby.remove_bot(table_id, _actor(), _number("seat")))
 
 
 @blueprint.post("/swap")
 def swap(table_id: str) -> ResponseReturnValue:
-    return _to(services().tables.lobby.swap(table_id, _actor(), _seat("seat"), _seat("with")))
+    return _to(services().tables.lobby.swap(table_id, _actor(), _number("seat"), _number("with")))
 
 
 @blueprint.post("/shuffle")
@@ -92,11 +122,11 @@ def _actor() -> int:
     return user.id
 
 
-def _seat(field: str) -> int:
-    seat = request.form.get(field, type=int)
-    if seat is None:
+def _number(field: str) -> int:
+    number = request.form.get(field, type=int)
+    if number is None:
         abort(400)
-    return seat
+    return number
 
 
 def _team() -> int | None:
@@ -112,23 +142,45 @@ def _room(table: Table) -> dict[str, Any]:
     user = current_user()
     seat = table.seat_of(user.id) if user else None
     module = services().catalog.games.get(table.game)
-    if seat is None:
+    invitation = table.invitation_of(user.id) if user else None
+    is_host = user is not None and user.id == table.host
+    if seat is None and invitation is None:
         module = services().game_access.require_visible(user, table.game)
     sides, reader = (
         sides_of(table),
         translator(current_language(), module.folder if module else None),
     )
+    site = (services().settings.public_url or request.host_url).rstrip("/")
     return {
+        "link": f"{site}/tables/{table.id}",
         "teams": name_teams(sides.teams, reader, {each.number: each.name for each in table.seats}),
         "teams_drawn": sides.are_drawn,
         "table": table,
         "module": module,
         "status": services().game_access.status(table.game) if module else "removed",
         "my_seat": seat,
-        "is_host": user is not None and user.id == table.host,
+        "is_host": is_host,
+        "invitation": invitation,
+        "sender": invitation and services().accounts.user(invitation.sender),
+        "is_admitted": _is_admitted(table),
+        "can_start": services().game_access.may_play(
+            services().accounts.user(table.host), table.game
+        ),
+        "opponents": invitees.opponents(services(), user, table.named_users)
+        if user and is_host and table.free
+        else [],
         "taken": {seat.number: seat for seat in table.seats},
         "options": _shown_options(module, table) if module else [],
     }
+
+
+def _is_admitted(table: Table) -> bool:
+    """A rematch's free seats are for its own players."""
+    if table.rematch_of is None:
+        return True
+    user = current_user()
+    old = services().tables.cache.get(table.rematch_of)
+    return user is not None and old.seat_of(user.id) is not None
 
 
 def _shown_options(module: GameModule, table: Table) -> list[tuple[Option, OptionValue]]:

@@ -245,6 +245,7 @@ class TableBroadcast:
             visitor
             for visitor in self._caught_up()
             if line["channel"] in table.channels(visitor.caller.user_id).values()
+            and visitor.caller.user_id not in line.get("hidden_from", ())
         ]
         if readers:
             _send(Event("chat", table_json.chat(table, [line], "en")), readers)

@@ -4,11 +4,14 @@ import logging
 import time
 from collections.abc import Callable
 
+from turnery.engine.errors import Refusal
+from turnery.engine.text import _
+from turnery.site.invitations import invitees
 from turnery.site.server import metrics
 from turnery.site.services import Services
 from turnery.site.table.access import Caller, checked_id, viewable_table
 from turnery.site.web import limits
-from turnery.site.web.payload import Body, optional, required
+from turnery.site.web.payload import Body, optional, required, whole_numbers
 from turnery.storage.accounts import User
 from turnery.tables import Table
 
@@ -36,7 +39,9 @@ def run(services: Services, name: str, caller: Caller, table_id: str, body: Body
 def create_table(services: Services, caller: Caller, body: Body) -> Body:
     user = caller.require_user()
     services.limits.check(limits.CREATE_TABLE, user.id)
-    game = required(body, "game", str)
+    game, order = required(body, "game", str), optional(body, "order", str)
+    if order not in (None, "joining", "random"):
+        raise Refusal("malformed", _("“order” must be “random” or “joining”."))
     table = services.tables.lobby.create(
         user.id,
         game,
@@ -44,6 +49,9 @@ def create_table(services: Services, caller: Caller, body: Body) -> Body:
         optional(body, "options", dict),
         private=optional(body, "private", bool) is True,
         spectators=optional(body, "spectators", bool) is not False,
+        invite=invitees.counted(services, user, whole_numbers(body, "invite")),
+        auto_start=optional(body, "auto_start", bool) is True,
+        random_order=order == "random",
     )
     log.info("create", extra={"table": table.id, "game": game, "user": user.id})
     return {"table": table.id}
@@ -78,49 +86,71 @@ def _standing(services: Services, table_id: str, user: User, body: Body) -> Body
 
 def _join(services: Services, table_id: str, user: User, body: Body) -> Body:
     team = optional(body, "team", int)
-    return _outcome(services.tables.lobby.join(table_id, user.id, team), user)
+    return outcome(services.tables.lobby.join(table_id, user.id, team), user)
+
+
+def _invite(services: Services, table_id: str, user: User, body: Body) -> Body:
+    users, team = whole_numbers(body, "users"), optional(body, "team", int)
+    if not users:
+        raise Refusal("malformed", _("“{name}” is missing.", name="users"))
+    counted = invitees.counted(services, user, users)
+    return outcome(services.tables.invitations.invite(table_id, user.id, counted, team), user)
+
+
+def _decline(services: Services, table_id: str, user: User, body: Body) -> Body:
+    return outcome(services.tables.invitations.decline(table_id, user.id), user)
+
+
+def _remove(services: Services, table_id: str, user: User, body: Body) -> Body:
+    other = required(body, "user", int)
+    return outcome(services.tables.lobby.remove(table_id, user.id, other), user)
+
+
+def _auto_start(services: Services, table_id: str, user: User, body: Body) -> Body:
+    enabled = optional(body, "enabled", bool) is not False
+    return outcome(services.tables.lobby.set_auto_start(table_id, user.id, enabled), user)
 
 
 def _add_bot(services: Services, table_id: str, user: User, body: Body) -> Body:
     team = optional(body, "team", int)
-    return _outcome(
+    return outcome(
         services.tables.lobby.add_bot(table_id, user.id, team, optional(body, "level", str)), user
     )
 
 
 def _swap(services: Services, table_id: str, user: User, body: Body) -> Body:
     seat, other = body.get("seat"), body.get("with")
-    return _outcome(services.tables.lobby.swap(table_id, user.id, seat, other), user)
+    return outcome(services.tables.lobby.swap(table_id, user.id, seat, other), user)
 
 
 def _shuffle(services: Services, table_id: str, user: User, body: Body) -> Body:
-    return _outcome(services.tables.lobby.shuffle(table_id, user.id), user)
+    return outcome(services.tables.lobby.shuffle(table_id, user.id), user)
 
 
 def _start(services: Services, table_id: str, user: User, body: Body) -> Body:
-    return _outcome(services.tables.lobby.start(table_id, user.id), user)
+    return outcome(services.tables.lobby.start(table_id, user.id), user)
 
 
 def _leave(services: Services, table_id: str, user: User, body: Body) -> Body:
-    return _outcome(services.tables.departures.leave(table_id, user.id), user)
+    return outcome(services.tables.departures.leave(table_id, user.id), user)
 
 
 def _resign(services: Services, table_id: str, user: User, body: Body) -> Body:
-    return _outcome(services.tables.departures.resign(table_id, user.id), user)
+    return outcome(services.tables.departures.resign(table_id, user.id), user)
 
 
 def _abandon(services: Services, table_id: str, user: User, body: Body) -> Body:
     agree = optional(body, "agree", bool) is not False
-    return _outcome(services.tables.departures.vote_abandon(table_id, user.id, agree), user)
+    return outcome(services.tables.departures.vote_abandon(table_id, user.id, agree), user)
 
 
 def _replace(services: Services, table_id: str, user: User, body: Body) -> Body:
     late_seat = required(body, "seat", int)
-    return _outcome(services.tables.departures.replace_late(table_id, user.id, late_seat), user)
+    return outcome(services.tables.departures.replace_late(table_id, user.id, late_seat), user)
 
 
 def _rematch(services: Services, table_id: str, user: User, body: Body) -> Body:
-    return _outcome(services.tables.lobby.rematch(table_id, user.id), user)
+    return outcome(services.tables.lobby.rematch(table_id, user.id), user)
 
 
 def _chat(services: Services, table_id: str, user: User, body: Body) -> Body:
@@ -130,7 +160,7 @@ def _chat(services: Services, table_id: str, user: User, body: Body) -> Body:
     return {"id": services.tables.chat.say(table_id, user.id, text, line_id, channel).id}
 
 
-def _outcome(table: Table, user: User) -> Body:
+def outcome(table: Table, user: User) -> Body:
     return {
         "table": table.id,
         "version": table.version,
@@ -145,6 +175,10 @@ COMMANDS: dict[str, Callable[[Services, str, User, Body], Body]] = {
     "restart": _restart,
     "standing": _standing,
     "join": _join,
+    "invite": _invite,
+    "decline": _decline,
+    "remove": _remove,
+    "auto_start": _auto_start,
     "bots": _add_bot,
     "swap": _swap,
     "shuffle": _shuffle,

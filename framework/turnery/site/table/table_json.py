@@ -61,6 +61,19 @@ def summary(service: TableService, table: Table, seat: int | None, language: str
         "rematch": table.rematch,
         "broken": table.broken,
         **_teams(table, names, language),
+        **(_while_open(table) if table.status == "open" else {}),
+    }
+
+
+def _while_open(table: Table) -> Body:
+    return {
+        "invited": [
+            {"seat": seat, "user": each.user, "name": each.name}
+            for seat, each in sorted(table.kept.items())
+        ],
+        "declined": sorted(each.user for each in table.invitations if each.seat is None),
+        "auto_start": table.auto_start,
+        "order": "random" if table.random_order else "joining",
     }
 
 

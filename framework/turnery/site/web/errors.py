@@ -20,6 +20,8 @@ _STATUS_BY_CODE = {
     "csrf": 403,
     "forbidden": 403,
     "not_host": 403,
+    "blocked": 403,
+    "not_invited": 403,
     "spectator": 403,
     "not_found": 404,
     "unknown_game": 404,
@@ -27,6 +29,7 @@ _STATUS_BY_CODE = {
     "replay_removed": 410,
     "rate_limited": 429,
     "too_many_tables": 429,
+    "too_many_invitations": 429,
 }
 _HEADINGS = {
     401: _("Please sign in"),

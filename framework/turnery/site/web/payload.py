@@ -60,6 +60,16 @@ def optional(body: Body, name: str, kind: type[_Kind]) -> _Kind | None:
     return value
 
 
+def whole_numbers(body: Body, name: str) -> list[int]:
+    """An optional list, without repeats."""
+    value = body.get(name)
+    if value is None:
+        return []
+    if type(value) is not list or any(type(item) is not int for item in value):
+        raise Refusal("malformed", _("“{name}” must be a list of whole numbers.", name=name))
+    return list(dict.fromkeys(value))
+
+
 def whole_number(text: str, name: str) -> int:
     """A number given as text, as in a query string or an object's key."""
     if not re.fullmatch(r"-?[0-9]{1,9}", text):

@@ -23,8 +23,10 @@ _STATUS = {
     "internal": 500,
     "unavailable": 503,
     **dict.fromkeys(("malformed", "unknown_action", "unknown_game"), 400),
-    **dict.fromkeys(("bad_name", "bad_options"), 400),
+    **dict.fromkeys(("bad_name", "bad_options", "unknown_user"), 400),
     **dict.fromkeys(("forbidden", "csrf", "game_removed", "not_host", "spectator"), 403),
+    **dict.fromkeys(("blocked", "not_invited", "not_a_tester"), 403),
+    **dict.fromkeys(("too_many_invitations", "too_many_blocks"), 429),
     **dict.fromkeys(("rate_limited", "too_many_tables", "too_many_connections"), 429),
 }
 _CONFLICT = 409

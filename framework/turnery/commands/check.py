@@ -15,6 +15,7 @@ from turnery.studio.check import Case, Finding, check_game, covering_cases, load
 from turnery.studio.check.cases import seeded
 from turnery.studio.check.report import describe
 from turnery.studio.check.search_notes import notes_on_search
+from turnery.studio.check.unfinished import KIND as TODO
 
 
 @click.command()
@@ -121,11 +122,15 @@ def _report(
                 record.write_text(json.dumps(finding.play.record().to_json()), encoding="utf-8")
             except OSError as error:
                 raise click.ClickException(f"cannot write {record}: {error.strerror}") from None
-        click.echo(describe(finding, target, record) + "\n")
+        click.echo(describe(finding, target, record) + "\n" * (finding.kind != TODO))
     if not findings:
         click.echo(f"{module.name}: nothing found in {games} game{'s' * (games != 1)}")
         return
     summary = f"{module.name}: {len(findings)} finding{'s' * (len(findings) != 1)}"
+    if left := [finding.where for finding in findings if finding.kind == TODO]:
+        summary = f"\n{summary}, {len(left)} of them left to write"
+        if any(where.rpartition(":")[0].endswith(".py") for where in left):
+            summary += ". Games are played once the rules have no mark left."
     if not save and any(finding.play for finding in findings):
         summary += ". Add --save FOLDER to get records that turnery dev opens."
     click.echo(summary)

@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from turnery.config import ConfigError, load_file
+from turnery.importer.configuration import PHP_SUFFIX, load_php_file
 
 
 @click.command()
@@ -14,10 +15,12 @@ from turnery.config import ConfigError, load_file
 def command(path: str) -> None:
     """Check a configuration file and print it as turnery reads it.
 
-    PATH is a gameinfos, stats, gameoptions or gamepreferences file, ending in .json or .jsonc.
+    PATH is a gameinfos, stats, gameoptions or gamepreferences file, ending in .json or .jsonc,
+    or one of BGA's .inc.php files of those names.
     """
+    load = load_php_file if path.endswith(PHP_SUFFIX) else load_file
     try:
-        content, warnings = load_file(Path(path))
+        content, warnings = load(Path(path))
     except ConfigError as error:
         click.echo(f"error: {error}", err=True)
         raise SystemExit(1) from None

@@ -47,6 +47,12 @@ def load_file(path: Path) -> tuple[Content, list[str]]:
     return _READERS[path.stem](root), root.warnings
 
 
+def read_content(kind: str, data: bytes, file: str) -> tuple[Content, list[str]]:
+    """As `load_file`, for JSON that is in no file yet."""
+    root = Node.root(parse(data, file), file)
+    return _READERS[kind](root), root.warnings
+
+
 def load_game_config(folder: Path | str) -> GameConfig:
     """The configuration in a game's folder, where only gameinfos is required."""
     warnings: list[str] = []
@@ -67,7 +73,10 @@ def load_game_config(folder: Path | str) -> GameConfig:
     info = load("gameinfos", read_gameinfos)
     if info is None:
         file = str(Path(folder, "gameinfos.json"))
-        raise ConfigError(report(file, "(file)", "missing: every game needs this file"))
+        cause = "missing: every game needs this file"
+        if Path(folder, "gameinfos.inc.php").exists():
+            cause += ". gameinfos.inc.php is not read: `turnery import FOLDER NAME` converts it"
+        raise ConfigError(report(file, "(file)", cause))
     return GameConfig(
         info=info,
         stats=load("stats", read_stats) or StatsConfig(),

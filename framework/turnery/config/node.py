@@ -61,7 +61,7 @@ class Node:
         self.warnings.append(self._report(cause))
 
     def refuse(self, cause: str) -> NoReturn:
-        raise ConfigError(self._report(cause))
+        raise ConfigError(self._report(cause), self.path)
 
     def expected(self, what: str) -> NoReturn:
         self.refuse(f"expected {what}, found {self.shown}")

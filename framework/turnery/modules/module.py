@@ -44,7 +44,7 @@ class GameModule:
             config = load_game_config(folder)
             self.info, self.stats = config.info, config.stats
             self.options, self.preferences = config.options, config.preferences
-            self.warnings = config.warnings + _misnamed_files(folder)
+            self.warnings = config.warnings + _misnamed_files(folder) + _php_files(folder)
             if afresh or package is None:
                 package = fresh_package(folder, package)
             self.code = import_game_file(folder, package)
@@ -129,6 +129,16 @@ def _misnamed_files(folder: Path) -> list[str]:
         for pattern, wanted in (("*.css", "style.css"), ("*.js", "game.js"))
         if not (folder / wanted).is_file()
         for stray in sorted(folder.glob(pattern))
+    ]
+
+
+def _php_files(folder: Path) -> list[str]:
+    return [
+        f"{path.name}: (file): not read: `turnery import FOLDER NAME` converts it to "
+        f"{made}, in a new project"
+        for kind in ("gameinfos", "stats", "gameoptions", "gamepreferences", "states")
+        for made in ["classes" if kind == "states" else f"{kind}.json"]
+        if (path := folder / f"{kind}.inc.php").is_file()
     ]
 
 

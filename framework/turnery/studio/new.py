@@ -4,6 +4,8 @@ import importlib.util
 import keyword
 import shutil
 import sys
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from string import Template
 
@@ -21,6 +23,14 @@ class ProjectError(Exception):
 
 def create_project(name: str, parent: Path) -> Path:
     """Write the project `name` into a new folder in `parent`, and return that folder."""
+    with new_folder(name, parent) as project:
+        fill_skeleton(project, name)
+    return project
+
+
+@contextmanager
+def new_folder(name: str, parent: Path) -> Iterator[Path]:
+    """An empty folder for the project `name`, which is removed again if filling it fails."""
     project = parent / name
     _check_name(name, project)
     try:
@@ -28,11 +38,12 @@ def create_project(name: str, parent: Path) -> Path:
     except OSError as error:
         raise ProjectError(f"cannot create {project}: {error.strerror}") from None
     try:
-        _fill(project, name)
-    except OSError as error:
+        yield project
+    except BaseException as error:
         shutil.rmtree(project, ignore_errors=True)
-        raise ProjectError(f"cannot write into {project}: {error.strerror}") from None
-    return project
+        if isinstance(error, OSError):
+            raise ProjectError(f"cannot write into {project}: {error.strerror}") from None
+        raise
 
 
 def _check_name(name: str, project: Path) -> None:
@@ -60,7 +71,8 @@ def _other_use(name: str) -> str | None:
     return None
 
 
-def _fill(project: Path, name: str) -> None:
+def fill_skeleton(project: Path, name: str, only: Collection[str] | None = None) -> None:
+    """`only` names the files to write, as they lie in skeleton/ and without .tmpl."""
     words = [word for word in name.split("_") if word]
     values = {
         "name": name,
@@ -70,6 +82,8 @@ def _fill(project: Path, name: str) -> None:
     }
     for source in _SKELETON.rglob("*.tmpl"):
         parts = source.relative_to(_SKELETON).with_suffix("").parts
+        if only is not None and "/".join(parts) not in only:
+            continue
         target = project.joinpath(*(name if part == _PACKAGE_FOLDER else part for part in parts))
         target.parent.mkdir(parents=True, exist_ok=True)
         text = Template(source.read_text(encoding="utf-8")).substitute(values)

@@ -21,7 +21,13 @@ def _entry(source: Source, file: str, key: object) -> str:
 def config_warnings(source: Source) -> Iterator[Finding]:
     for warning in source.module.warnings:
         file, _, why = warning.partition(": ")
-        yield Finding("mismatch", str(source.folder / file), why, "Correct or remove that entry.")
+        is_php = file.endswith(".php")
+        fix = (
+            "Copy the result here, and remove this file."
+            if is_php
+            else "Correct or remove that entry."
+        )
+        yield Finding("mismatch", str(source.folder / file), why, fix)
 
 
 def undeclared_statistics(source: Source) -> Iterator[Finding]:

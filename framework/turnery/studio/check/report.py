@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from turnery.studio.check.findings import Finding
+from turnery.studio.check.unfinished import KIND as TODO
 
 _WIDTH = 100
 
@@ -15,6 +16,8 @@ _WIDTH = 100
 def describe(finding: Finding, target: str, record: Path | None = None) -> str:
     """`target` names the game as the user did. `record` is where its game was saved."""
     where = re.sub(f"^{re.escape(str(Path.cwd()))}[/\\\\]", "", finding.where)
+    if finding.kind == TODO:
+        return f"{click.style(where, bold=True)}: {click.style(TODO, fg='yellow')}: {finding.why}"
     flags = finding.play.case.flags() if finding.play else []
     lines = [
         f"{click.style(where, bold=True)}: {click.style(finding.kind, fg='red', bold=True)}",

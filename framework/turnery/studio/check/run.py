@@ -12,6 +12,7 @@ from turnery.studio.check.leaks import LeakDetector
 from turnery.studio.check.pages import PageDetector
 from turnery.studio.check.play import Endless, Play
 from turnery.studio.check.source import Source
+from turnery.studio.check.unfinished import marked_places, rules_are_unfinished
 
 StepDetector = Callable[[Source, Play, Step], Iterator[Finding]]
 
@@ -62,6 +63,9 @@ def check_game(
 def _findings(source: Source, cases: Iterable[Case], all_setups: bool) -> Iterator[Finding]:
     for read in _OF_FILES:
         yield from read(source)
+    yield from marked_places(source)
+    if rules_are_unfinished(source):
+        return
     finished: list[Play] = []
     failures, repeats = 0, True
     for case in cases:

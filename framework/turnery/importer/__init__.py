@@ -1,0 +1,1 @@
+"""Reads a BGA Studio project and writes a turnery one."""

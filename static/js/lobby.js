@@ -74,6 +74,7 @@ function judge(settings) {
   const url = () => {
     const choices = new URLSearchParams(new FormData(form));
     choices.delete("csrf_token");
+    choices.delete("form_id");
     choices.delete("name");
     return `${settings.dataset.settings}?${choices}`;
   };

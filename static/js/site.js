@@ -1,5 +1,6 @@
 // What every page has: the header's menu, the theme switch, confirmations and copy buttons.
 
+import "./forms.js";
 import "./times.js";
 
 const menu = document.querySelector(".site-menu");
@@ -23,8 +24,6 @@ document.addEventListener("submit", (event) => {
   } else if (form.matches("[data-theme-switch]")) {
     event.preventDefault();
     switchTheme(form, event.submitter);
-  } else if (form.matches("[data-once]")) {
-    submitOnce(form, event);
   }
 });
 
@@ -38,13 +37,6 @@ function switchTheme(form, chosen) {
   }
   const body = new FormData(form, chosen);
   fetch(form.action, { method: "POST", body, redirect: "manual", keepalive: true }).catch(() => {});
-}
-
-// A double click must not make two tables.
-const sentAt = new WeakMap();
-function submitOnce(form, event) {
-  if (Date.now() - (sentAt.get(form) ?? 0) < 2000) event.preventDefault();
-  else sentAt.set(form, Date.now());
 }
 
 async function copy(button) {

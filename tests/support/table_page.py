@@ -54,6 +54,7 @@ NEXT_KEY = """(target) => {
 # A point of the element that nothing covers, as in a hand of overlapping cards.
 FREE_POINT = """(target) => {
   if (target.closest(".t-map-cells")) target.focus({ preventScroll: true }); // pans to it
+  document.querySelector(".tap-shield")?.remove(); // as if the player had taken their time
   target.scrollIntoView({ block: "center", behavior: "instant" });
   const box = target.getBoundingClientRect();
   for (const down of [0.5, 0.2, 0.8]) for (const across of [0.5, 0.2, 0.08, 0.8]) {

@@ -1,5 +1,7 @@
 """Bots and stand-ins."""
 
+import time
+
 import pytest
 
 from support.table_services import ANN, BOB, FAR, TROUBLE, advance, scores, started, until
@@ -86,3 +88,16 @@ def test_a_game_that_automatic_players_never_finish_is_ended(club, monkeypatch):
     service.departures.leave(table_id, ANN)
     until(lambda: service.cache.get(table_id).end_reason == "fault")
     assert "10 moves in a row" in service.failures.newest()[0].traceback
+
+
+def test_a_bot_leaves_time_to_undo(club, monkeypatch):
+    monkeypatch.setattr(autoplay, "BOT_PAUSE", (0, 0))
+    monkeypatch.setattr(autoplay, "UNDO_PAUSE", 600)
+    service = club.worker(limits=True)
+    table_id = started(service, users=(ANN,), bots=1, options=FAR)
+    chosen = []
+    monkeypatch.setattr(service.autoplay._thinking, "choose", lambda *_: chosen.append(True))
+    version = advance(service, table_id, ANN)
+    until(lambda: chosen)
+    time.sleep(0.2)  # a bot that did not wait would have moved by now
+    assert service.play.undo(table_id, ANN) == version + 1

@@ -10,7 +10,7 @@ from turnery.site.invitations import pages as invitation_pages
 from turnery.site.lobby import front, waiting_room
 from turnery.site.services import Services
 from turnery.site.table import page as table_page
-from turnery.site.web import assets, errors, security, templating
+from turnery.site.web import assets, errors, forms, security, templating
 
 PAGE_GROUPS = (
     account_pages,
@@ -33,6 +33,7 @@ def create_app(services: Services) -> Flask:
     app.extensions["turnery"] = services
     security.install(app, services.settings)
     errors.install(app)
+    forms.install(app)
     templating.install(app)
     for group in PAGE_GROUPS:
         app.register_blueprint(group.blueprint)

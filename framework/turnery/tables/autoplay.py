@@ -24,6 +24,7 @@ from turnery.tables.table import Table
 from turnery.tables.writer import TableWriter, is_automatic_turn
 
 BOT_PAUSE = (0.6, 1.1)  # seconds, so that people can follow
+UNDO_PAUSE = 3.0  # while a person could take their move back, which an answer would prevent
 LONGEST_RUN = 10_000  # automatic moves in a row, after which the game is taken to be endless
 _CRASHES_PER_TURN = 3
 
@@ -95,6 +96,7 @@ class Autoplay:
                 return
             try:
                 if seat := next((n for n in table.active if table.seats[n - 1].left), None):
+                    self._closed.wait(self._undo_pause(table))
                     self._stand_in(table_id, table.version, seat)
                 elif asked := asked_bots(table):
                     self._react(table, asked)
@@ -121,7 +123,7 @@ class Autoplay:
 
     def _bot_turn(self, table: Table) -> None:
         seat = next(seat for seat in table.active if table.seats[seat - 1].is_bot)
-        ready_at = time.monotonic() + self._usual_pause()
+        ready_at = time.monotonic() + max(self._usual_pause(), self._undo_pause(table))
         moves = table.moves(seat)
         choice = self._thinking.choose(table, seat, moves) if len(moves) > 1 else None
         if not self._closed.wait(max(0, ready_at - time.monotonic())):
@@ -140,6 +142,10 @@ class Autoplay:
 
     def _usual_pause(self) -> float:
         return self._random.uniform(*BOT_PAUSE) if self._pause else 0
+
+    def _undo_pause(self, table: Table) -> float:
+        people = (seat.number for seat in table.seats if not (seat.is_bot or seat.left))
+        return UNDO_PAUSE if self._pause and any(map(table.can_undo, people)) else 0
 
     def _play_choice(
         self, table: Table, seat: int, moves: list[dict[str, Any]], choice: Any

@@ -47,6 +47,12 @@ export function setup(game) {
 }
 
 export function onUpdate(game) {
+  const draft = game.loadDraft();
+  if (draft && draft !== lettersOf(toysOf(game))) {
+    const toys = toysOf(game).sort((a, b) => draft.indexOf(a.dataset.toy) - draft.indexOf(b.dataset.toy));
+    toys[0]?.parentElement.append(...toys);
+    resting = draft.slice(4);
+  }
   const [fifth, sixth] = toysOf(game).slice(4);
   if (fifth && lettersOf([sixth, fifth]) === resting) fifth.before(sixth);
   const confirm = () => game.performAction("confirm", { lineup: lineupOf(game) });
@@ -63,6 +69,7 @@ function choose(game, toy) {
   const swapped = toysOf(game).map((each) => (each === toy ? selected : each === selected ? toy : each));
   game.animate(() => toy.parentElement.append(...swapped));
   resting = lettersOf(swapped.slice(4));
+  game.saveDraft(lettersOf(swapped));
   if (pointed === toy) pointed = selected;
   describe(game);
   selected.focus({ preventScroll: true });

@@ -70,6 +70,7 @@ export class Buttons {
         "data-move": control.move && JSON.stringify(control.move),
         "data-choose": control.mark && JSON.stringify(control.mark),
         "data-action": control.move?.action,
+        "data-repeats": control.repeats && "",
         "aria-pressed": control.item && String(control.pressed),
       },
       control.label,

@@ -67,7 +67,12 @@ export class Choice {
     else if (next.some((candidate) => candidate.open)) return this.#swapOnlyItem(click);
     else if (restarts) this.replay([click]);
     else return this.#insist(next.length ? [...this.clicks, click] : [click], [...next, ...anew]);
+    return this.wholeMove;
+  }
 
+  /** The move that the clicks have made, unless it needs more of them, or a button. */
+  get wholeMove() {
+    if (!this.clicks.length) return null;
     const [{ action, args }, ...others] = this.candidates;
     const needsButton = others.length || action.confirm || action.picks.length;
     return needsButton ? null : action.complete(args);

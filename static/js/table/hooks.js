@@ -10,7 +10,7 @@ export class Hooks {
   #state = null;
 
   /** `table` gives what the script may do: performAction(action, args) and setButtons(buttons). */
-  constructor(root, table) {
+  constructor(root, drafts, table) {
     const format = (name, values = {}) => formatBlock(this.#templates, name, values);
     this.#game = {
       board: root.querySelector(".t-board"),
@@ -19,6 +19,8 @@ export class Hooks {
       format_block: format,
       text: (name, values) => parse(format(name, values)).textContent.trim(),
       animate: (change) => animate(root, change),
+      saveDraft: (value) => drafts.set(this.#game.prompt ?? null, "script", value),
+      loadDraft: () => drafts.get(this.#game.prompt ?? null, "script"),
     };
   }
 

@@ -15,6 +15,7 @@ export class Input {
   #root;
   #words;
   #send;
+  #drafts;
   #choice = new Choice();
   #buttons;
   #fields;
@@ -26,10 +27,11 @@ export class Input {
   #enabled = false;
   #script = { handles: [], buttons: [] };
 
-  constructor(root, words, send, refuse) {
+  constructor(root, words, drafts, send, refuse) {
     this.#root = root;
     this.#words = words;
     this.#send = send;
+    this.#drafts = drafts;
     this.#fields = new Fields(words, refuse);
     this.#buttons = new Buttons(root.querySelector(".t-buttons"), this.#fields);
     this.#keyboard = new Keyboard(root, (target) => this.choose(target));
@@ -67,7 +69,7 @@ export class Input {
     for (const target of this.#marks.keys()) unmarked.delete(target);
     unmarked.forEach(release);
     this.#preview?.update(actions, prompt, this.#marks);
-    if (prompt !== this.#prompt) this.#choice.clicks = [];
+    if (prompt !== this.#prompt) this.#choice.clicks = (this.#drafts.get(prompt, "clicks") ?? []).map(revive);
     this.#prompt = prompt;
     this.#actions = actions;
     this.#choice.update(actions, [...this.#marks.values()].flat());
@@ -151,12 +153,19 @@ export class Input {
 
   #show() {
     if (!this.#choice.candidates) return;
+    if (this.#enabled) this.#keepDraft();
     const reachable = new Set();
     for (const [target, marks] of this.#marks) {
       if (this.#showMarked(target, marks)) reachable.add(target);
     }
     this.#keyboard.update([...this.#marks.keys()], reachable);
     this.#buttons.show(this.#controls(), this.#enabled);
+  }
+
+  /** A whole move is sent by its last click, so it would come back with no way to send it. */
+  #keepDraft() {
+    const { clicks, wholeMove } = this.#choice;
+    this.#drafts.set(this.#prompt, "clicks", wholeMove ? [] : clicks.map(describe));
   }
 
   /** Gives whether the element is worth a tab stop. */
@@ -219,6 +228,16 @@ export class Input {
     }
     return controls;
   }
+}
+
+/** A click as JSON. Its source is an element, the name of an item's button, or a symbol. */
+function describe({ marks, source }) {
+  return { marks, item: typeof source === "string" ? source : null, isOnBoard: source instanceof Element };
+}
+
+/** An element that is not on the page makes `update` look for the one with these marks. */
+function revive({ marks, item, isOnBoard }) {
+  return { marks, source: item ?? (isOnBoard ? document.createElement("div") : Symbol()) };
 }
 
 function findMarks(root) {

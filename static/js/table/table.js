@@ -6,17 +6,20 @@
 //   result()          resolves to the end screen's HTML
 //   sendOnLeaving(name, body)  at a real-time table, sends a command from a page that is closing
 // The transport hands updates to `receive`, and calls `loseTouch` when it may be missing some.
-// The root element gets a "table:shown" event whenever it shows a new version.
+// The root element gets a "table:shown" event whenever it shows a new version, and
+// "table:acting" when the player makes a move.
 
 import { Backoff } from "../backoff.js";
 import { Addons } from "./addons.js";
 import { animate } from "./animate.js";
 import { parse, readJson, requestId, sleep } from "./dom.js";
+import { Drafts } from "./drafts.js";
 import { Fit } from "./fit.js";
 import { Hooks } from "./hooks.js";
 import { Input } from "./input.js";
 import { keepingFocus } from "./keyboard.js";
 import { LastMove } from "./last_move.js";
+import { enableUncovering } from "./looking.js";
 import { News } from "./news.js";
 import { Parts } from "./parts.js";
 import { Reactions } from "./reactions.js";
@@ -59,8 +62,17 @@ export class Table {
   /** The request on its way: its {action}, and its {version} once the server has confirmed it. */
   #pending = null;
 
-  /** `confirmTurnEnd(body)` resolves to whether a move that ends the turn is to be sent. */
-  constructor(root, transport, { isRealTime = false, confirmTurnEnd = null } = {}) {
+  /** "undo" or "restart", if it was pressed before the page had shown the player's last move. */
+  #takingBack = null;
+  /** Ends the wait for the scene on show. */
+  #endScene = () => {};
+
+  /**
+   * `confirmTurnEnd(body)` resolves to whether a move that ends the turn is to be sent.
+   * `draftMemory` has get() and set(value), for a half-made move.
+   */
+  constructor(root, transport, { isRealTime = false, confirmTurnEnd = null, draftMemory = null } = {}) {
+    const drafts = new Drafts(draftMemory);
     this.#confirmTurnEnd = confirmTurnEnd;
     this.#root = root;
     this.#transport = transport;
@@ -72,7 +84,7 @@ export class Table {
     this.#news = new News(root);
     this.#lastMove = new LastMove(root);
     enableSheets(root);
-    this.#input = new Input(root, this.#words, (move) => this.#act(move), (why) => this.tell(why));
+    this.#input = new Input(root, this.#words, drafts, (move) => this.#act(move), (why) => this.tell(why));
     this.#parts = new Parts(root, this.#input);
     this.#reactions = new Reactions(root, this.#words, {
       isRealTime,
@@ -81,7 +93,7 @@ export class Table {
       setStanding: (body) => this.#setStanding(body),
       sendOnLeaving: (name, body) => transport.sendOnLeaving(name, { ...body, id: requestId() }),
     });
-    this.#hooks = new Hooks(root, {
+    this.#hooks = new Hooks(root, drafts, {
       performAction: (action, args = {}) => this.#act({ action, args }),
       setButtons: (buttons) => this.#input.script({ buttons }),
     });
@@ -90,9 +102,11 @@ export class Table {
       .then((handles) => this.#input.script({ handles }));
     for (const name of ["undo", "restart"]) {
       this.#find(`.t-${name}`).addEventListener("click", () => {
-        if (this.#phase() === "ready") this.#send(name, { version: this.#shown.version });
+        this.#takingBack = name;
+        this.#refresh();
       });
     }
+    enableUncovering(root);
     this.#find(".t-refusal button").addEventListener("click", () => this.tell(null));
     this.#fit.scale();
     this.#dom.giveRoles();
@@ -105,6 +119,15 @@ export class Table {
     if (update.full) this.#regainTouch();
     this.#play();
     this.#refresh();
+  }
+
+  /** Shows what it has received at once, without slides and pauses. */
+  skipAhead() {
+    for (const scene of this.#queue) scene.isSkipped = true;
+    this.#endScene();
+    for (const motion of this.#root.getAnimations({ subtree: true })) {
+      if (Number.isFinite(motion.effect.getComputedTiming().endTime)) motion.finish();
+    }
   }
 
   /** The version that the page has, though it may not show it yet. */
@@ -154,9 +177,10 @@ export class Table {
 
   async #showScene(scene) {
     const isFirst = this.#shown.version === 0;
-    const hurry = isFirst || document.hidden || this.#queue.length > LONGEST_QUEUE;
+    const ended = new Promise((resolve) => (this.#endScene = resolve));
+    const hurry = isFirst || scene.isSkipped || document.hidden || this.#queue.length > LONGEST_QUEUE;
     const statusBefore = this.#dom.status;
-    if (!isFirst) await this.#hooks.notify(scene.events);
+    if (!isFirst && !scene.isSkipped) await this.#hooks.notify(scene.events);
     const [page] = await Promise.all([this.#parts.prepare(scene.page), this.#addons.prepare(scene.page)]);
 
     let facts, news;
@@ -181,10 +205,10 @@ export class Table {
     const { status } = this.#dom;
     if (status !== statusBefore && !news.includes(status)) news.push(status);
     if (!isFirst) this.#dom.announce(news);
-    const rolled = this.#addons.update(scene, scene.follows && this.#queue.length <= LONGEST_QUEUE);
+    const rolled = this.#addons.update(scene, scene.follows && !scene.isSkipped && this.#queue.length <= LONGEST_QUEUE);
     if (scene.version !== undefined) this.#arrive(scene, facts);
-    await Promise.all([arrival, rolled]);
-    if (!hurry) await sleep(scene.seconds * 1000);
+    await Promise.race([Promise.all([arrival, rolled]), ended]);
+    if (!hurry) await Promise.race([sleep(scene.seconds * 1000), ended]);
     if (scene.version !== undefined) await this.#showEnding(ENDED.includes(scene.status));
   }
 
@@ -238,10 +262,21 @@ export class Table {
     this.#root.classList.toggle("is-waiting", !this.#mayAct());
     this.#input.enable(this.#mayAct());
     this.#reactions.enable(this.#mayAct());
+    this.#takeBack();
+  }
+
+  /** It waits for the player's move to be shown, but not for its pieces to arrive. */
+  #takeBack() {
+    const name = this.#takingBack;
+    if (!name || this.#pending || this.#shown.version < this.version) return;
+    this.#takingBack = null;
+    const isPossible = this.#inTouch && !this.#isConfirming && !this.#find(`.t-${name}`).hidden;
+    if (isPossible) this.#send(name, { version: this.#shown.version });
   }
 
   async #act({ action, args }) {
     if (!this.#mayAct()) return false;
+    this.#root.dispatchEvent(new CustomEvent("table:acting"));
     if (this.#reactions.holds(action)) return true;
     const body = { action, args, prompt: this.#shown.prompt, id: requestId() };
     const confirmation = this.#confirmation(body);
@@ -307,6 +342,7 @@ export class Table {
   #release(wasAccepted) {
     const { action } = this.#pending;
     this.#pending = null;
+    if (!wasAccepted) this.#takingBack = null; // it would take back the move before
     this.#input.finish(action, wasAccepted);
   }
 }

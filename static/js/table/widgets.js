@@ -1,6 +1,7 @@
 // The behaviour of the template's helpers: tooltips and dialogs.
 
 import { element, setAttribute } from "./dom.js";
+import { ignoreClickOfThisPress } from "./looking.js";
 
 const LONG_PRESS = 450;
 const TALLEST_HELD = 112;
@@ -66,7 +67,12 @@ function enableTooltips(root) {
   };
   const show = (target, delay) => {
     hide();
-    if (target) timer = setTimeout(() => target.isConnected && place(tip, target), delay);
+    if (!target) return;
+    timer = setTimeout(() => {
+      if (!target.isConnected) return;
+      place(tip, target);
+      if (delay === LONG_PRESS) ignoreClickOfThisPress();
+    }, delay);
   };
   root.addEventListener("pointerover", ({ target, pointerType }) => {
     show(target.closest("[data-tooltip]"), pointerType === "touch" ? LONG_PRESS : 250);

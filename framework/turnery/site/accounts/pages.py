@@ -11,7 +11,7 @@ from turnery.site.accounts import identity
 from turnery.site.accounts.names import clean_name
 from turnery.site.accounts.passwords import LONGEST_PASSWORD, SHORTEST_PASSWORD
 from turnery.site.services import services
-from turnery.site.web import limits
+from turnery.site.web import forms, limits
 from turnery.site.web.errors import status_of, tell
 from turnery.site.web.security import safe_next
 from turnery.storage.accounts import User, name_key
@@ -59,6 +59,8 @@ def register() -> ResponseReturnValue:
         return _go_on()
     if request.method != "POST":
         return _form("register")
+    if forms.lost_its_login():
+        return sign_in()
     guest = identity.current_user()
     name, password = request.form["name"], request.form["password"]
     try:

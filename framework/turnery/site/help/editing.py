@@ -22,6 +22,7 @@ from turnery.site.help.wiki import (
 )
 from turnery.site.services import services
 from turnery.site.web.errors import on_failure_of, status_of, tell
+from turnery.site.web.forms import changed_nothing
 from turnery.site.web.limits import WIKI_EDIT, Rate
 from turnery.storage.accounts import User
 
@@ -108,6 +109,7 @@ on_failure_of("help.editing.submit", _unsent)
 
 
 def _preview(draft: Draft) -> str:
+    changed_nothing()
     changes = differences(draft.base_text(), draft.text)
     return _editor(draft, document=render(draft.text), changes=changes)
 

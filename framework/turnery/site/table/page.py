@@ -74,7 +74,7 @@ def replay(table_id: str) -> ResponseReturnValue:
     seat = _viewed_seat(table)
     version = min(max(_number("move") or 1, 1), table.version)
     match, _step = services().tables.archive.history(table, version)
-    return _render("table/replay.html", table, seat, match)
+    return _render("table/replay.html", table, seat, match, is_replay=True)
 
 
 @blueprint.get("/replay/<version>")
@@ -83,7 +83,7 @@ def replay_update(table_id: str, version: str) -> ResponseReturnValue:
     table, service = _table(table_id), services().tables
     seat = _viewed_seat(table)
     match, step = service.archive.history(table, payload.whole_number(version, "version"))
-    screen = _screen(table, seat)
+    screen = _screen(table, seat, is_replay=True)
     if _number("step") and step.version > 1:
         before, _step = service.archive.history(table, step.version - 1)
         with watchdog((table.id, "screen")):
@@ -93,7 +93,6 @@ def replay_update(table_id: str, version: str) -> ResponseReturnValue:
         log = _log(table, seat, match)
         with watchdog((table.id, "screen")):
             update = screen.full(match, log)
-    update.pop("standing", None)  # a replay may show another player's seat
     is_end = step.version == table.version and table.status != "playing"
     return update | {"version": step.version, "status": table.status if is_end else "replay"}
 
@@ -147,12 +146,13 @@ def _number(name: str) -> int | None:
     return payload.whole_number(text, name) if text else None
 
 
-def _screen(table: Table, seat: int | None) -> Screen:
+def _screen(table: Table, seat: int | None, is_replay: bool = False) -> Screen:
     if table.module is None:
         abort(404)
     language = current_language()
     preferences = services().preferences.get(current_user(), table.module)
-    return Screen(table.module, seat, language, preferences, table_json.seat_names(table, language))
+    names = table_json.seat_names(table, language)
+    return Screen(table.module, seat, language, preferences, names, is_replay=is_replay)
 
 
 def _log(table: Table, seat: int | None, match: Match) -> list[dict[str, Any]]:
@@ -171,8 +171,15 @@ def _introduction(table: Table, seat: int | None, log: list[dict[str, Any]]) -> 
     return introduction(table.game) if site.game_access.may_see(user, table.game) else None
 
 
-def _render(template: str, table: Table, seat: int | None, match: Match, **more: Any) -> str:
-    screen, log = _screen(table, seat), _log(table, seat, match)
+def _render(
+    template: str,
+    table: Table,
+    seat: int | None,
+    match: Match,
+    is_replay: bool = False,
+    **more: Any,
+) -> str:
+    screen, log = _screen(table, seat, is_replay), _log(table, seat, match)
     module = screen.viewer.module
 
     def table_dom(**parts: str) -> Markup:

@@ -78,6 +78,8 @@ def status_of(refusal: Refusal) -> int:
 
 def tell(text: str | Refusal, kind: str = "success") -> None:
     """Shows a message at the top of the next page."""
+    if kind == "error":
+        g.told_of_error = True  # so its form may be sent again
     flash(translate(text), kind)
 
 

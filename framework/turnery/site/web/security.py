@@ -1,10 +1,11 @@
 """What guards every request: CSRF tokens, cookie flags, headers and safe redirects."""
 
 import re
+import secrets
 from datetime import timedelta
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, abort, request, session
+from flask import Flask, Response, abort, request, session, url_for
 from flask.sessions import SecureCookieSessionInterface
 from flask_wtf.csrf import generate_csrf, validate_csrf
 from markupsafe import Markup
@@ -12,7 +13,13 @@ from wtforms import ValidationError
 
 from turnery.engine.errors import Refusal
 from turnery.engine.text import _
-from turnery.site.accounts.identity import bearer_token, current_login, is_api_request, is_https
+from turnery.site.accounts.identity import (
+    bearer_token,
+    current_login,
+    is_api_request,
+    is_https,
+    way_back,
+)
 from turnery.site.accounts.service import BROWSER_LOGIN_SECONDS
 from turnery.site.settings import Settings
 
@@ -64,7 +71,10 @@ def csrf_token() -> str:
 
 
 def csrf_field() -> Markup:
-    return Markup('<input type="hidden" name="csrf_token" value="{}">').format(csrf_token())
+    """What every form that posts must hold. By its id, `forms` makes it count once."""
+    field = Markup('<input type="hidden" name="{}" value="{}">')
+    form_id = field.format("form_id", secrets.token_urlsafe(12))
+    return field.format("csrf_token", csrf_token()) + form_id
 
 
 def safe_next(url: str | None, default: str = "/") -> str:
@@ -79,6 +89,13 @@ def referring_page() -> str:
     except ValueError:
         return "/"
     return safe_next(referrer.path + (f"?{referrer.query}" if referrer.query else ""))
+
+
+def this_page() -> str:
+    """The address that shows the present page again, also when it is the answer to a form."""
+    if request.endpoint in ("account.sign_in", "account.register"):
+        return url_for(request.endpoint, next=request.values.get("next"))
+    return way_back() or referring_page()
 
 
 def _refuse_nul() -> None:

@@ -10,7 +10,7 @@ from turnery.site.accounts.identity import current_language, current_user, way_b
 from turnery.site.accounts.names import LONGEST_NAME
 from turnery.site.services import services
 from turnery.site.web import assets, times
-from turnery.site.web.security import csrf_field, csrf_token
+from turnery.site.web.security import csrf_field, csrf_token, this_page
 from turnery.tables.bots.levels import LEVELS
 from turnery.views.i18n import translations
 
@@ -34,6 +34,7 @@ def install(app: Flask) -> None:
         manages_games=lambda: services().game_access.manages_games(current_user()),
         static_url=assets.static_url,
         static_version=assets.static_version,
+        this_page=this_page,
         way_back=way_back,
     )
     environment.filters.update(

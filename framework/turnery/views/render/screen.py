@@ -90,12 +90,15 @@ class Screen:
         *,
         strict: bool = False,
         reuse: bool = True,
+        is_replay: bool = False,
     ) -> None:
         self.viewer = Viewer(module, seat, language, prefs, names, reuse=reuse)
         self.version = 0
         self.fault: ViewError | None = None
         """Why the last drawing failed. With `strict` it is raised instead."""
         self._strict = strict
+        self._is_replay = is_replay
+        """A replay shows what the seat saw, but asks nothing of its reader."""
         self._writer = MessageWriter(self.viewer.translator, self.viewer.names)
         assets = game_assets(module)
         self.assets = " ".join(
@@ -190,7 +193,7 @@ class Screen:
     def _scene(self, board: Board, match: Match, log: list[Notification], is_first: bool) -> Scene:
         viewer, write = self.viewer, self._writer.html
         drawers = board.defined
-        description = match.description(viewer.seat)
+        description = match.description(None if self._is_replay else viewer.seat)
         lines = [write(each["message"], drawers, each["args"]) for each in log if each["message"]]
         # A pause has no description, so it tells what has just happened.
         status = write(description, drawers) if description else lines[-1] if lines else ""
@@ -209,7 +212,7 @@ class Screen:
     def _add_standing(self, update: dict[str, Any], match: Match, is_first: bool = False) -> None:
         """The seat's own standing answers, when they are new."""
         seat = self.viewer.seat
-        if seat is None or not match.rules.reactions:
+        if seat is None or self._is_replay or not match.rules.reactions:
             return
         answers = [] if match.finished or seat in match.left else match.standing_answers(seat)
         if is_first or answers != self._standing:
@@ -221,7 +224,7 @@ class Screen:
     def _add_offers(self, update: dict[str, Any], match: Match) -> None:
         """Each legal move as a row of values, and each action's settings when they are new."""
         actions = match.actions(self.viewer.seat)
-        if not actions:
+        if not actions or self._is_replay:
             return
         offers = update["offers"] = {name: [] for name in actions}
         for offer in match.offers(self.viewer.seat):

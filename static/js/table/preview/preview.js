@@ -144,6 +144,7 @@ export class Preview {
     const button = (label, how, isPossible) => ({
       label,
       secondary: true,
+      repeats: true,
       disabled: !isPossible,
       onClick: () => this.change(how),
     });

@@ -1,11 +1,12 @@
 // The table's chat. A half-typed line, and whom it is for, outlast moves, failures and reloads.
 
-import { element } from "../dom.js";
+import { element, requestId, sleep } from "../dom.js";
 import { forThisTab } from "./memory.js";
 
 const MOST_LINES = 200;
+const RETRY_DELAYS = [0, 300, 1000];
 
-export function enableChat(box, transport, { table, words }) {
+export function enableChat(box, transport, { table, seat: mine, words }) {
   const list = box.querySelector(".table-chat-lines");
   const unread = box.querySelector("summary .badge");
   const shown = new Set();
@@ -45,16 +46,47 @@ export function enableChat(box, transport, { table, words }) {
   if (choice) choice.value = forThisTab.get(`channel.${table}`) ?? choice.value;
   input.value = forThisTab.get(`draft.${table}`) ?? "";
   form.addEventListener("input", keepDraft);
+
+  const problem = box.querySelector(".table-problem");
+  // A line without an answer may have arrived. Sent again, it keeps its id, and so counts once.
+  let unanswered = forThisTab.get(`unanswered.${table}`);
+  const keepUnanswered = (line) => forThisTab.set(`unanswered.${table}`, (unanswered = line));
+
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     const text = input.value;
     const channel = choice?.value;
+    const isRepeat = unanswered?.text === text.trim() && unanswered.channel === channel;
+    const line = isRepeat ? unanswered : { id: requestId(), text: text.trim(), channel, after: Math.max(0, ...shown) };
+    keepUnanswered(line);
     input.value = "";
-    const unsent = { error: { message: words.unsent } };
-    const { error } = await transport.send("chat", { text, channel }).catch(() => unsent);
-    box.querySelector(".table-problem").textContent = error?.message ?? "";
+    const answer = await deliver(transport, { id: line.id, text, channel });
+    const error = answer ? answer.error : !line.hasArrived && { message: words.unsent };
+    if (unanswered === line && (answer || line.hasArrived)) keepUnanswered(null);
+    problem.textContent = error?.message ?? "";
     if (error) input.value = `${text} ${input.value}`.trim();
     if (error && channel === "team") choice.value = channel; // or trying again would tell everyone
     keepDraft();
   });
+
+  transport.on("chat", ({ lines }) => {
+    const { text, after } = unanswered ?? {};
+    const isIt = (line) => line.id > after && (line.seat ?? null) === mine && line.text === text.replace(/\s+/g, " ");
+    if (!lines.some(isIt)) return;
+    unanswered.hasArrived = true;
+    keepUnanswered(null);
+    if (input.value !== text) return;
+    input.value = problem.textContent = "";
+    keepDraft();
+  });
+}
+
+/** The server's answer, or null if none came. */
+async function deliver(transport, body) {
+  for (const delay of RETRY_DELAYS) {
+    if (delay) await sleep(delay);
+    const answer = await transport.send("chat", body).catch(() => null);
+    if (answer) return answer;
+  }
+  return null;
 }

@@ -25,6 +25,10 @@ const transport = new SiteTransport(settings);
 const turnEnd = settings.turnBased && new TurnEnd(root, transport, settings, (why) => table.tell(why));
 const table = new Table(root, transport, {
   isRealTime: settings.realTime,
+  draftMemory: {
+    get: () => forThisTab.get(`move.${settings.table}.${settings.seat}`),
+    set: (draft) => forThisTab.set(`move.${settings.table}.${settings.seat}`, draft),
+  },
   confirmTurnEnd: turnEnd && ((body) => turnEnd.confirm(body)),
 });
 let reloading = false;

@@ -5,6 +5,7 @@ import { Table } from "../table.js";
 import { getText } from "./http.js";
 
 const TIME_PER_MOVE = 700;
+const FOR_LOOKING = "[data-opens], [data-closes], summary, .t-map-buttons";
 
 const root = document.querySelector(".t-table");
 const controls = document.querySelector(".table-replay");
@@ -22,13 +23,29 @@ const table = new Table(root, {
   result: () => getText(`/tables/${id}/result?seat=${seat}`),
 });
 
+// The counter and the address follow the board, so the three always agree.
+root.addEventListener("table:shown", ({ detail: { version } }) => {
+  document.querySelector("[name=move]").value = version;
+  controls.querySelector("output").textContent = describe(version);
+  history.replaceState(null, "", `?seat=${seat}&move=${version}`);
+  document.getElementById("replay-link").value = location.href;
+});
+
+// A game's script would let its pieces be moved. What only shows something still works.
+for (const name of ["click", "dblclick", "keydown", "dragstart"]) {
+  const block = (event) => event.target.closest(FOR_LOOKING) || event.key === "Escape" || event.stopPropagation();
+  root.querySelector(".t-board").addEventListener(name, block, { capture: true });
+}
+
+function describe(version) {
+  return fill(position, { n: version, total: last });
+}
+
 function go(version) {
   wanted = Math.max(1, Math.min(last, version));
   slider.value = wanted;
-  document.querySelector("[name=move]").value = wanted;
-  const text = fill(position, { n: wanted, total: last });
-  controls.querySelector("output").textContent = text;
-  setAttribute(slider, "aria-valuetext", text);
+  setAttribute(slider, "aria-valuetext", describe(wanted));
+  table.skipAhead();
   return wanted === table.version ? null : load(wanted === table.version + 1 && table.version > 0);
 }
 
@@ -36,14 +53,19 @@ function go(version) {
 async function load(isStep) {
   if (loading) return;
   const version = wanted;
+  const isHurried = root.dataset.phase === "showing";
   loading = true;
   const path = `/tables/${id}/replay/${version}?seat=${seat}&step=${Number(isStep)}`;
   const update = await getText(path).then(JSON.parse, () => null);
   loading = false;
   table.tell(update ? null : unsent);
-  if (!update) return play(false);
+  if (!update) {
+    slider.value = wanted = table.version || wanted;
+    return play(false);
+  }
   table.receive(update);
-  history.replaceState(null, "", `?seat=${seat}&move=${version}`);
+  // Whoever presses on while a move is being shown wants positions, not pauses.
+  if (isHurried) table.skipAhead();
   if (wanted !== version) await go(wanted);
 }
 

@@ -19,12 +19,13 @@ from turnery.engine.errors import (
 )
 from turnery.engine.flow import known_to_nobody
 from turnery.engine.game import Game
+from turnery.engine.leaving import DEPARTURES
 from turnery.engine.legality import Legality, illegal
 from turnery.engine.marks import noting_reveals
 from turnery.engine.mistakes import advice
 from turnery.engine.moves import Move
 from turnery.engine.position import Position, Saved
-from turnery.engine.results import result_of
+from turnery.engine.results import has_forfeited, result_of
 from turnery.engine.setup import Rules, Setup
 from turnery.engine.stack import EVERYONE, NOBODY
 from turnery.engine.states import ReactionState
@@ -98,6 +99,16 @@ class Match:
     @property
     def left(self) -> tuple[int, ...]:
         return tuple(player.seat for player in self.position.game.players if player.zombie)
+
+    @property
+    def forfeited(self) -> tuple[int, ...]:
+        """The seats whose players left while still in the game."""
+        game = self.position.game
+        return tuple(player.seat for player in game.players if has_forfeited(game, player))
+
+    @property
+    def eliminated(self) -> tuple[int, ...]:
+        return tuple(player.seat for player in self.position.game.players if player.eliminated)
 
     @property
     def due_stand_in(self) -> int | None:
@@ -241,15 +252,20 @@ class Match:
 
         return self._transact("stand_in", seat, play)
 
-    def leave(self, seat: int | None) -> Step:
-        """Give the seat to a stand-in for the rest of the game."""
+    def leave(self, seat: int | None, reason: str | None = None, is_last: bool = False) -> Step:
+        """Give the seat to a stand-in, for a reason in DEPARTURES. `is_last` if the game ends."""
         game = self.position.game
         player = game.players[self._admit(seat) - 1]
 
-        def vacate() -> None:
+        def vacate() -> tuple[str, dict[str, Any]] | None:
             player.zombie = True
+            if player.eliminated:
+                self.position.turn.left_when_out += (player.seat,)
             self.position.flow.forget_offers()  # `possible_moves` may ask who has left
-            game.notify.all("left", _("{player} leaves, and a stand-in plays on"), player=player)
+            with_stand_in, without = DEPARTURES[reason or "left"]
+            text = without if is_last or player.eliminated else with_stand_in
+            game.notify.all("left", text, player=player)
+            return (reason, {"is_last": is_last}) if reason else None
 
         return self._transact("leave", seat, vacate)
 

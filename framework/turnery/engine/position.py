@@ -81,6 +81,7 @@ class Position:
         turn.undo = tuple(saved["undo"]) if "undo" in saved else None
         turn.began, turn.pause = saved.get("began", 0), saved.get("pause")
         turn.teams = Teams.from_json(saved["teams"]) if "teams" in saved else None
+        turn.left_when_out = tuple(saved.get("left_when_out", ()))
         turn.standing = {seat: dict(answers) for seat, answers in saved.get("standing", ())}
         flow = self.flow
         flow.stack.load(turn.state, saved, self._loading, flow.kind_of)
@@ -143,6 +144,8 @@ class Position:
             saved["began"] = turn.began
         if turn.teams:
             saved["teams"] = turn.teams.to_json()
+        if turn.left_when_out:
+            saved["left_when_out"] = list(turn.left_when_out)
         if turn.standing:
             saved["standing"] = [[seat, dict(answers)] for seat, answers in turn.standing.items()]
         if game.victory is not None:

@@ -1,5 +1,6 @@
 """What stays the same throughout a table: the rules, and how the table was set up."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -52,6 +53,10 @@ class Rules:
             for name, state in self.states.items()
             if issubclass(state, ReactionState) and len(actions_of(state)) > 1
         }
+
+    def plays_together(self, options: Mapping[int, int]) -> bool:
+        """Whether a table is co-operative, by the game's nature or by one of its options."""
+        return self.is_coop or not self.coop_options.isdisjoint(options.items())
 
 
 @dataclass(frozen=True)

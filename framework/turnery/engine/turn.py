@@ -24,6 +24,8 @@ class Turn:
     teams: Teams | None = None
     standing: dict[int, dict[str, str]] = field(default_factory=dict)
     """For each seat, how it has chosen to answer each `ReactionState`."""
+    left_when_out: tuple[int, ...] = ()
+    """The seats whose players left only after they were eliminated."""
     pause: dict[str, Any] | None = None
     """The exported values of a pause, in its frame."""
     version: int = 0

@@ -44,7 +44,7 @@ def _change(match: Match, step: Step | Crash, state_at: StateAt) -> Step:
         "act": lambda: match.act(step.seat, step.action, step.args),
         "stand_in": lambda: match.stand_in(step.seat or 0),
         "random": lambda: match.stand_in(step.seat or 0, at_random=True),
-        "leave": lambda: match.leave(step.seat),
+        "leave": lambda: match.leave(step.seat, step.action, **(step.args or {})),
         "undo": lambda: match.undo(step.seat, state_at),
         "restart": lambda: match.restart(step.seat, state_at),
         "standing": lambda: match.set_standing(step.seat, step.action, step.args["answer"]),

@@ -6,17 +6,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from typing import Any
 
-from sqlalchemy import bindparam, delete, func, insert, or_, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, or_, select, update
 from sqlalchemy.exc import IntegrityError
 
 from turnery.engine.text import _
 from turnery.storage.database import Database
-from turnery.storage.schema.accounts import logins, preferences, users
+from turnery.storage.name_looks import looks_of
+from turnery.storage.schema.accounts import logins, name_looks, preferences, users
 from turnery.storage.schema.notices import mail_addresses, notices, outbox
 from turnery.storage.upsert import upsert
 
 LARGEST_ID = 2**31 - 1
 _IDS_PER_QUERY = 5000
+_BANNED = "banned"  # the kind of a login that a ban ended
 
 
 class NameTaken(Exception):
@@ -67,7 +69,7 @@ USER_COLUMNS = [users.c[field.name] for field in fields(User)]
 _LIVE_LOGINS = (
     select(logins.c.id.label("login"), logins.c.kind, *USER_COLUMNS)
     .join_from(logins, users)
-    .where(~users.c.banned, ~users.c.deleted)
+    .where(~users.c.banned, ~users.c.deleted, logins.c.kind != _BANNED)
     .where(or_(logins.c.expires_at.is_(None), logins.c.expires_at > bindparam("now")))
 )
 _LOGIN_BY_HASH = _LIVE_LOGINS.where(logins.c.token_hash == bindparam("hash"))
@@ -81,6 +83,17 @@ def name_key(name: str) -> str:
     """The form in which two names count as the same."""
     folded = unicodedata.normalize("NFKC", name).casefold()
     return "".join(char for char in " ".join(folded.split()) if char.isprintable())
+
+
+def _claim_looks(conn: Connection, user_id: int, name: str) -> None:
+    """Of two who claim a look at once, the primary key refuses one."""
+    looks = sorted(looks_of(name))
+    conn.execute(delete(name_looks).where(name_looks.c.user_id == user_id))
+    if conn.scalar(select(name_looks.c.user_id).where(name_looks.c.look.in_(looks)).limit(1)):
+        raise NameTaken(name)
+    conn.execute(
+        insert(name_looks), [{"look": each, "twin": 0, "user_id": user_id} for each in looks]
+    )
 
 
 class AccountStore:
@@ -101,7 +114,10 @@ class AccountStore:
         )
         try:
             with self._database.write() as conn:
-                return User(*conn.execute(query.returning(*USER_COLUMNS)).one())
+                user = User(*conn.execute(query.returning(*USER_COLUMNS)).one())
+                if password_hash:
+                    _claim_looks(conn, user.id, name)
+                return user
         except IntegrityError:
             raise NameTaken(name) from None
 
@@ -109,6 +125,8 @@ class AccountStore:
         try:
             with self._database.write() as conn:
                 conn.execute(update(users).where(users.c.id == user_id).values(**values))
+                if values.get("name_key"):
+                    _claim_looks(conn, user_id, values["name"])
         except IntegrityError:
             raise NameTaken(values.get("name")) from None
 
@@ -119,7 +137,7 @@ class AccountStore:
         with self._database.write() as conn:
             conn.execute(erase.where(users.c.id == user_id))
             conn.execute(delete(preferences).where(preferences.c.user_id == user_id))
-            for table in (mail_addresses, notices, outbox):
+            for table in (name_looks, mail_addresses, notices, outbox):
                 conn.execute(delete(table).where(table.c.user_id == user_id))
 
     def users(self, ids: Iterable[int]) -> dict[int, User]:
@@ -131,10 +149,12 @@ class AccountStore:
             return {row.id: User(*row) for row in rows}
 
     def named(self, name: str) -> User | None:
-        """The registered user of that name, in any letter case."""
-        query = select(*USER_COLUMNS).where(users.c.name_key == name_key(name))
+        """The registered user of that name in any letter case, else the first look-alike."""
+        query, looks = select(*USER_COLUMNS), looks_of(name)
+        alike = query.join(name_looks).where(name_looks.c.look.in_(looks)).order_by(users.c.id)
         with self._database.read() as conn:
-            row = conn.execute(query).first()
+            row = conn.execute(query.where(users.c.name_key == name_key(name))).first()
+            row = row or conn.execute(alike).first()
         return User(*row) if row else None
 
     def search(self, text: str, limit: int) -> list[User]:
@@ -217,6 +237,17 @@ class AccountStore:
             query = query.where(logins.c.id != keep)
         with self._database.write() as conn:
             return list(conn.scalars(query.returning(logins.c.id)))
+
+    def ban_logins(self, user_id: int) -> list[int]:
+        """Ends a user's logins for good, but keeps them so that their holder can be told why."""
+        query = update(logins).where(logins.c.user_id == user_id).values(kind=_BANNED, label="")
+        with self._database.write() as conn:
+            return list(conn.scalars(query.returning(logins.c.id)))
+
+    def is_banned(self, token_hash: str) -> bool:
+        query = select(users.c.banned).join(logins).where(logins.c.token_hash == token_hash)
+        with self._database.read() as conn:
+            return bool(conn.scalar(query))
 
     def preferences(self, user_id: int, game: str) -> dict[int, int]:
         with self._database.read() as conn:

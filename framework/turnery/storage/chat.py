@@ -24,13 +24,17 @@ class ChatLine:
     name: str
     text: str
     at: float
+    is_guest: bool
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
 
 
 _LINES = sa.select(
-    *chat.c["id", "table_id", "channel", "user_id"], users.c.name, *chat.c["text", "at"]
+    *chat.c["id", "table_id", "channel", "user_id"],
+    users.c.name,
+    *chat.c["text", "at"],
+    users.c.is_guest,
 ).join_from(chat, users)
 _BLOCKED = sa.select(blocks.c.blocked).where(blocks.c.user_id == sa.bindparam("reader"))
 _LAST_LINES = (

@@ -14,7 +14,7 @@ from turnery.storage.schema.ratings import standings
 
 @dataclass(frozen=True)
 class Standing:
-    """One user at one game. The last three fields are None until their first rated table."""
+    """One user at one game. `mu`, `sigma` and `rating` are None until their first rated table."""
 
     user_id: int
     game: str
@@ -24,6 +24,7 @@ class Standing:
     mu: float | None = None
     sigma: float | None = None
     rating: int | None = None
+    drawn: int = 0
 
 
 class Leader(NamedTuple):
@@ -68,6 +69,13 @@ def write_standings(conn: sa.Connection, changed: Collection[Standing]) -> None:
     if known := [each for each in changed if each.played > 1]:
         rows = [vars(each) | {"whose": each.user_id, "at_game": each.game} for each in known]
         conn.execute(_UPDATE, rows)
+
+
+def recount_as_draw(conn: sa.Connection, game: str, user_ids: Collection[int]) -> None:
+    """Correct a table that an earlier release counted as a win for each of its players."""
+    theirs = standings.c.game == game, standings.c.user_id.in_(user_ids), standings.c.won > 0
+    moved = {"won": standings.c.won - 1, "drawn": standings.c.drawn + 1}
+    conn.execute(standings.update().where(*theirs).values(moved))
 
 
 def write_change(

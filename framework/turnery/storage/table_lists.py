@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import sqlalchemy as sa
 
 from turnery.storage.schema.accounts import users
-from turnery.storage.schema.tables import moves, seats, tables
+from turnery.storage.schema.tables import LACKS_SHOWN_SCORES, moves, seats, tables
 from turnery.storage.tables import IS_LAST_MOVE
 
 Query = TypeVar("Query", bound=sa.GenerativeSelect)
@@ -114,6 +114,12 @@ def open_since(conn: sa.Connection, before: float) -> list[str]:
     """Tables that were created before the given time and have not started."""
     query = sa.select(tables.c.id).where(tables.c.status == "open", tables.c.created_at < before)
     return list(conn.scalars(query))
+
+
+def lacking_shown_scores(conn: sa.Connection, game: str, limit: int) -> list[str]:
+    """Tables of the game that finished under a release which did not keep them."""
+    query = sa.select(tables.c.id).where(tables.c.game == game, LACKS_SHOWN_SCORES)
+    return list(conn.scalars(query.limit(limit)))
 
 
 def removed_but_seated(conn: sa.Connection) -> list[int]:

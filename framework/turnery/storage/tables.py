@@ -30,10 +30,17 @@ class Seat:
     left: bool = False
     wants_abandon: bool = False
     level: str | None = None
+    departure: str | None = None
+    """Why it was left, if that is known: a key of `DEPARTURES`, or "out" once eliminated."""
 
     @property
     def is_bot(self) -> bool:
         return self.user is None
+
+    @property
+    def forfeited(self) -> bool:
+        """Whether its player left while still in the game."""
+        return self.left and self.departure != "out"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,6 +70,8 @@ class TableRow:
     invitations: tuple[Invitation, ...] = ()
     teams: Teams | None = None
     """Copied from the game at its start, so that chat and lists need no working game code."""
+    shown_scores: list[list[Any]] | None = None
+    """Once finished, the fields of each seat's `ShownScore`."""
 
 
 _COLUMNS = [column for column in tables.c if column.name != "setup"]
@@ -80,7 +89,7 @@ _STAMP = sa.select(tables.c.revision, LAST_NUMBER).where(tables.c.id == sa.bindp
 _SUMMARIES = (
     sa.select(
         *_COLUMNS,
-        *seats.c["seat", "user_id", "has_left", "wants_abandon", "level"],
+        *seats.c["seat", "user_id", "has_left", "wants_abandon", "level", "departure"],
         *users.c["name", "is_guest"],
         *moves.c["number", "uptime", "turn"],
     )
@@ -132,7 +141,7 @@ def read_summaries(conn: sa.Connection, ids: Sequence[str]) -> list[Summary]:
 def _seat(row: sa.RowMapping) -> Seat:
     name, is_guest = row["name"] or "", bool(row["is_guest"])
     flags = row["has_left"], row["wants_abandon"]
-    return Seat(row["seat"], row["user_id"], name, is_guest, *flags, row["level"])
+    return Seat(row["seat"], row["user_id"], name, is_guest, *flags, row["level"], row["departure"])
 
 
 def read_stamps(conn: sa.Connection, ids: Collection[str]) -> dict[str, tuple[int, int]]:
@@ -179,6 +188,13 @@ def update_table(conn: sa.Connection, before: TableRow, table: TableRow, setup: 
         _insert_seats(conn, table, table.seats)
 
 
+def add_shown_scores(conn: sa.Connection, table_id: str, scores: list[list[Any]]) -> bool:
+    """False if the table has them already. A new revision keeps stale copies from erasing them."""
+    update = tables.update().where(tables.c.id == table_id, tables.c.shown_scores.is_(None))
+    update = update.values(shown_scores=scores, revision=tables.c.revision + 1)
+    return bool(conn.execute(update).rowcount)
+
+
 def touch_tables_of(conn: sa.Connection, user: int) -> list[str]:
     """Raise the revision of the user's unfinished tables, and name them."""
     theirs = sa.select(seats.c.table_id).where(seats.c.user_id == user, seats.c.ended_at.is_(None))
@@ -202,6 +218,7 @@ def _insert_seats(conn: sa.Connection, table: TableRow, new: Sequence[Seat]) -> 
             "has_left": seat.left,
             "wants_abandon": seat.wants_abandon,
             "level": seat.level,
+            "departure": seat.departure,
             "ended_at": table.ended_at,
             **{key: results.get(seat.number, {}).get(key) for key in ("score", "rank", "won")},
         }

@@ -15,6 +15,7 @@ from turnery.storage.tables import Seat
 from turnery.storage.uptime import Uptime
 from turnery.tables.background import attempt
 from turnery.tables.cache import CachedTable, TableCache
+from turnery.tables.endings import Ending, has_sole_survivor, if_leaving, with_seat
 from turnery.tables.loader import read_steps
 from turnery.tables.play import Play
 from turnery.tables.refusals import own_seat, playing_seat
@@ -37,7 +38,9 @@ class Departures:
         self._uptime = uptime
 
     @with_locked_table
-    def leave(self, cached: CachedTable, user: int, only_open: bool = False) -> Table:
+    def leave(
+        self, cached: CachedTable, user: int, only_open: bool = False, reason: str = "left"
+    ) -> Table:
         """Free the user's seat at an open table, or hand it to a stand-in at a running one.
 
         `only_open` is for a user who may not know yet that the game has started.
@@ -49,18 +52,18 @@ class Departures:
         leaver = playing_seat(cached.table, user)
         if only_open:
             raise Refusal("started", _("This game has already started."))
-        return self._hand_over(cached, leaver)
+        return self._hand_over(cached, leaver, reason)
 
     @with_locked_table
     def resign(self, cached: CachedTable, user: int) -> Table:
         """Leave a running game. If only one player or team remains, they win at once."""
-        return self._hand_over(cached, playing_seat(cached.table, user), resigning=True)
+        return self._hand_over(cached, playing_seat(cached.table, user), "resigned")
 
     @with_locked_table
     def replace_late(self, cached: CachedTable, user: int, seat: int) -> Table:
         """A player puts a stand-in in another's seat, whose time has run out."""
         table = self._cache.refresh(cached)  # stopping its clocks collides with no move
-        asker = playing_seat(table, user)
+        asker = _seat_in_play(table, user)
         late = next((s for s in table.people if s.number == seat and s is not asker), None)
         if late is None or type(seat) is not int:
             raise Refusal("not_late", _("No other player sits in that seat."))
@@ -68,19 +71,18 @@ class Departures:
             raise Refusal("not_late", _("That player still has time."))
         if table.broken:
             raise Refusal("broken", _("This game cannot be loaded at the moment."))
-        return self._hand_over(cached, late)
+        return self._hand_over(cached, late, "late")
 
     @with_locked_table
     def vote_abandon(self, cached: CachedTable, user: int, agree: bool = True) -> Table:
         """Propose to end the game without a result, or withdraw. It takes everyone still there."""
         if not isinstance(agree, bool):
             raise Refusal("malformed", _("“agree” must be true or false."))
-        voter = playing_seat(self._cache.refresh(cached), user)  # a vote collides with no move
-        table = _with_seat(cached.table, replace(voter, wants_abandon=agree))
-        if all(seat.wants_abandon for seat in table.people):
-            if _has_sole_survivor(table):  # no stand-in is owed the rest of the game
-                match, step = self._play.judge(cached.table, None, "end", Match.end)
-                return self._writer.record(cached, match, step, end_reason="resigned")
+        voter = _seat_in_play(self._cache.refresh(cached), user)  # a vote collides with no move
+        table = with_seat(cached.table, replace(voter, wants_abandon=agree))
+        if all(seat.wants_abandon for seat in table.people_in_play):
+            if has_sole_survivor(table):
+                return self._claim(cached)
             return self.abandon(cached, "agreed", seats=table.seats)
         if voter.wants_abandon == agree:
             return cached.table
@@ -100,7 +102,7 @@ class Departures:
 
     def _leave_if_seated(self, table_id: str, user: int) -> None:
         try:
-            self.leave(table_id, user)
+            self.leave(table_id, user, reason="removed")
         except Refusal as refusal:
             if refusal.code not in ("finished", "seat_left", "spectator"):
                 raise
@@ -130,37 +132,40 @@ class Departures:
         host = table.host if table.host in staying else staying[0]
         return self._writer.amend(cached, seats=seats, host=host)
 
-    def _hand_over(self, cached: CachedTable, leaver: Seat, resigning: bool = False) -> Table:
-        table = _with_seat(cached.table, replace(leaver, left=True, wants_abandon=False))
-        seats, number = table.seats, leaver.number
-        if table.broken:
-            return self.abandon(cached, "fault", seats=seats)
-        votes = [seat.wants_abandon for seat in table.people]
-        conceded = resigning or any(votes) or bool(table.teams and table.people)
-        decided = conceded and _has_sole_survivor(table)
-        if all(votes) and not decided:
-            return self.abandon(cached, "agreed" if votes else "deserted", seats=seats)
+    def _hand_over(self, cached: CachedTable, leaver: Seat, reason: str) -> Table:
+        table, number = cached.table, leaver.number
+        ending = if_leaving(table, leaver, resigning=reason == "resigned")
+        if ending is Ending.CLAIMED:
+            return self._claim(cached)
+        departure = "out" if number in table.eliminated else reason
+        gone = replace(leaver, left=True, wants_abandon=False, departure=departure)
+        table = with_seat(table, gone)
+        if ending in (Ending.AGREED, Ending.DESERTED, Ending.FAULT):
+            return self.abandon(cached, ending.name.lower(), seats=table.seats)
+        is_last = ending is not Ending.PLAYS_ON
         try:
-            match, step = self._play.judge(table, number, "leave", Match.leave, number)
+            leaving = self._play.judge(table, number, "leave", Match.leave, number, reason, is_last)
         except GameFault:
-            return self.abandon(cached, "fault", seats=seats)
-        if match.finished or not decided:
-            return self._writer.record(cached, match, step, seats=seats)
-        ending = self._play.judge(replace(table, match=match), None, "end", Match.end)
-        return self._writer.record_walkover(cached, (match, step), ending, seats=seats)
+            return self.abandon(cached, "fault", seats=table.seats)
+        if not is_last:
+            return self._writer.record(cached, *leaving, seats=table.seats)
+        end = self._play.judge(replace(table, match=leaving[0]), None, "end", Match.end)
+        end_reason = "conceded" if ending is Ending.CONCEDED else "resigned"
+        return self._writer.record_walkover(cached, leaving, end, end_reason, seats=table.seats)
+
+    def _claim(self, cached: CachedTable) -> Table:
+        """No stand-in is owed the rest of the game."""
+        match, step = self._play.judge(cached.table, None, "end", Match.end)
+        return self._writer.record(cached, match, step, end_reason="resigned")
 
 
-def _with_seat(table: Table, changed: Seat) -> Table:
-    seats = tuple(changed if seat.number == changed.number else seat for seat in table.seats)
-    return replace(table, seats=seats)
-
-
-def _has_sole_survivor(table: Table) -> bool:
-    """Leavers rank last, so the last player or team at a competitive table has won."""
-    staying = {seat.number for seat in table.seats if not seat.left}
-    if table.teams:
-        staying = set(map(table.teams.number_of, staying))
-    return len(staying) == 1 < table.players and not (table.broken or table.is_coop)
+def _seat_in_play(table: Table, user: int) -> Seat:
+    seat = playing_seat(table, user)
+    if seat.number in table.eliminated:
+        raise Refusal(
+            "eliminated", _("You are out of this game, so this is for the others to decide.")
+        )
+    return seat
 
 
 def _ending_after(last: Step) -> Step:

@@ -11,6 +11,7 @@ from openskill.models import BradleyTerryFull, BradleyTerryFullRating
 from turnery.config import MODE
 from turnery.storage.ratings import Standing
 from turnery.tables.outcome import Outcome
+from turnery.tables.table import Table
 
 FIRST_RATING = 1000
 _POINTS_PER_MU = 20
@@ -30,18 +31,21 @@ class Entrant(NamedTuple):
     left: bool = False
 
 
-def is_rated(outcome: Outcome) -> bool:
-    """Whether registered people, and only they, played against each other in earnest."""
+def would_be_rated(table: Table | Outcome) -> bool:
+    """Whether registered people, and only they, play against each other in earnest."""
     return (
-        len(outcome.seats) > 1
-        and not any(seat.is_bot or seat.is_guest for seat in outcome.seats)
-        and not outcome.is_coop
-        and any(entry["won"] for entry in outcome.result)
-        and outcome.options.get(MODE) != _TRAINING
+        len(table.seats) > 1
+        and not any(seat.is_bot or seat.is_guest for seat in table.seats)
+        and not table.is_coop
+        and table.options.get(MODE) != _TRAINING
     )
 
 
-def rate(entrants: Sequence[Entrant]) -> list[Standing]:
+def is_rated(outcome: Outcome) -> bool:
+    return would_be_rated(outcome) and any(entry["won"] for entry in outcome.result)
+
+
+def rate(entrants: Sequence[Entrant], losers_not_ranked: bool = False) -> list[Standing]:
     """The standings after a table. Sides are compared as wholes, and equal ranks are a tie."""
     numbers = dict.fromkeys(each.side for each in entrants)
     sides = [[each for each in entrants if each.side == number] for number in numbers]
@@ -59,7 +63,11 @@ def rate(entrants: Sequence[Entrant]) -> list[Standing]:
                 after = _model.rate(skills, own_ranks)[index][place]
             elif deserted and not entrant.left and after.mu < before.mu:
                 after = before  # a stand-in played for their partner
-            standings.append(_after(entrant.standing, after))
+            lost = entrant.rank > 1 and (
+                losers_not_ranked or entrant.left or entrant.rank >= max(ranks)
+            )
+            won = entrant.rank == 1 < max(ranks)
+            standings.append(_after(entrant.standing, before, after, won - lost))
     return standings
 
 
@@ -76,8 +84,22 @@ def _filled(side: list[BradleyTerryFullRating], size: int) -> list[BradleyTerryF
     return side + [_model.rating(mu, sigma) for _missing in range(size - len(side))]
 
 
-def _after(standing: Standing, skill: BradleyTerryFullRating) -> Standing:
-    rating = FIRST_RATING + round(_POINTS_PER_MU * skill.ordinal())
+def _after(
+    standing: Standing, before: BradleyTerryFullRating, after: BradleyTerryFullRating, sign: int
+) -> Standing:
+    """`sign` is 1 for a win, -1 for a loss and 0 for a draw or a place in between.
+
+    The cautious estimate rises with every game as σ shrinks, so the shown rating follows it only
+    in the result's direction, and makes up what it held back at no more than double speed.
+    """
+    shown = FIRST_RATING if standing.rating is None else standing.rating
+    change = FIRST_RATING + round(_POINTS_PER_MU * after.ordinal()) - shown
+    earned = round(_POINTS_PER_MU * (after.mu - before.mu))
+    direction = sign or earned
+    if change * direction < 0:
+        change = earned if earned * direction > 0 else 0
+    step = max(abs(earned), round(_POINTS_PER_MU * abs(after.ordinal() - before.ordinal())))
+    rating = shown + max(-2 * step, min(change, 2 * step))
     return replace(
-        standing, rated=standing.rated + 1, mu=skill.mu, sigma=skill.sigma, rating=rating
+        standing, rated=standing.rated + 1, mu=after.mu, sigma=after.sigma, rating=rating
     )

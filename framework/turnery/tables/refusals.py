@@ -70,6 +70,8 @@ def playing_seat(table: Table, user: int | None) -> Seat:
         raise Refusal("not_started", _("The game has not started yet."))
     if table.status != "playing":
         raise already_over()
+    if seat.departure == "late":
+        raise Refusal("seat_left", _("Your time ran out, and a stand-in has taken your seat."))
     if seat.left:
         raise seat_left()
     return seat

@@ -10,6 +10,7 @@ from turnery.storage.tables import read_stamps, touch_tables_of
 from turnery.storage.uptime import Uptime
 from turnery.tables.archive import Archive
 from turnery.tables.autoplay import Autoplay
+from turnery.tables.backfill import Backfill
 from turnery.tables.background import spawn
 from turnery.tables.bots.thinking import BOT_CORES, Thinking
 from turnery.tables.bus import LOBBY, RESYNC, Bus, table_topic
@@ -57,7 +58,10 @@ class TableService:
         self.failures = failures = Failures(database, uptime)
         self.cache = cache = TableCache(database, catalog, bus, failures)
         self.writer = writer = TableWriter(database, bus, uptime)
-        writer.on_finish(Scorer(database, catalog).record)
+        scorer = Scorer(database, catalog)
+        writer.on_finish(scorer.record)
+        writer.on_abandon(scorer.record_forfeits)
+        self.backfill = Backfill(database, catalog, scorer)
         self.play = play = Play(database, cache, writer, failures)
         self.invitations = Invitations(database, cache, writer, require_playable, limits)
         self.lobby = Lobby(
@@ -78,7 +82,9 @@ class TableService:
 
     def open(self, keep_replays: float | None = None) -> None:
         """Start a serving worker's background work. Clocks run only while some worker serves."""
-        self.upkeep.start(Retention(self._database, keep_replays))
+        self.upkeep.start(
+            Retention(self._database, keep_replays).remove_some, self.backfill.fill_some
+        )
         self.notices.start()
 
     def close(self) -> None:

@@ -19,6 +19,7 @@ T = TypeVar("T")
 
 _END_MESSAGES = {
     "resigned": _("The game ended early, because only one player remained."),
+    "conceded": _("The game ended early, because the last person in it resigned."),
     "agreed": _("The players agreed to abandon the game."),
     "deserted": _("All the players have left."),
     "admin": _("An administrator ended this table."),
@@ -133,12 +134,18 @@ class Table(Listing):
         return self.version > 0 and self.match is None
 
     @property
+    def eliminated(self) -> tuple[int, ...]:
+        return self.match.eliminated if self.match else ()
+
+    @property
+    def people_in_play(self) -> list[Seat]:
+        """Those of `people` who have not been eliminated."""
+        return [seat for seat in self.people if seat.number not in self.eliminated]
+
+    @property
     def is_coop(self) -> bool:
         """Whether the players win or lose together, by the game's nature or by an option."""
-        if self.module is None:
-            return False
-        rules = self.module.rules
-        return rules.is_coop or not rules.coop_options.isdisjoint(self.options.items())
+        return self.module is not None and self.module.rules.plays_together(self.options)
 
     def view(self, seat: int | None) -> dict[str, Any] | None:
         """What the seat may see. Raises GameFault if the game's code fails."""

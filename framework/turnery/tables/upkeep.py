@@ -2,11 +2,11 @@
 
 import threading
 import time
+from collections.abc import Callable
 from functools import partial
 
 from turnery.storage import table_lists
 from turnery.storage.database import Database
-from turnery.storage.retention import Retention
 from turnery.storage.tables import read_summaries
 from turnery.storage.uptime import BEAT_SECONDS, Uptime
 from turnery.tables.autoplay import Autoplay
@@ -47,11 +47,12 @@ class Upkeep:
         self._stop = threading.Event()
         self._threads: list[threading.Thread] = []
 
-    def start(self, retention: Retention) -> None:
+    def start(self, *batches: Callable[[], bool]) -> None:
+        """Each of `batches` does some work on old data, and says whether more may be left."""
         attempt(self._uptime.beat)
         self._threads = [
             spawn(self.adopt_orphans, float("-inf")),
-            spawn(self._remove_old_data, retention),
+            *(spawn(self._work_in_batches, batch) for batch in batches),
             repeat(self._uptime.beat, BEAT_SECONDS, self._stop),
             repeat(
                 partial(self._clock_stops.survey, self._stop),
@@ -96,11 +97,11 @@ class Upkeep:
             if self._is_forgotten(table):
                 attempt(self._expire, table_id)
 
-    def _remove_old_data(self, retention: Retention) -> None:
+    def _work_in_batches(self, batch: Callable[[], bool]) -> None:
         """A backlog is worked off in batches, with pauses that leave the database to moves."""
 
         def work_off() -> None:
-            while retention.remove_some() and not self._stop.wait(BATCH_PAUSE_SECONDS):
+            while batch() and not self._stop.wait(BATCH_PAUSE_SECONDS):
                 pass
 
         attempt(work_off)

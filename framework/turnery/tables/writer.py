@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from queue import SimpleQueue
 from typing import Any
 
@@ -18,10 +19,11 @@ from turnery.tables.background import log
 from turnery.tables.bus import LOBBY, Bus, table_topic, turn_topic
 from turnery.tables.cache import CachedTable
 from turnery.tables.notices import note_change
-from turnery.tables.outcome import Outcome, outcome_of
+from turnery.tables.outcome import Outcome, outcome_of, shown_scores
 from turnery.tables.table import Table
 
 FinishHook = Callable[[sa.Connection, Outcome], object]
+AbandonHook = Callable[[sa.Connection, Table], object]
 
 
 class TableWriter:
@@ -33,6 +35,7 @@ class TableWriter:
         self._uptime = uptime
         self._moves = GroupCommit(database)
         self._finish_hooks: list[FinishHook] = []
+        self._abandon_hooks: list[AbandonHook] = []
         self._changed: set[str] = set()
         self.automatic_turns: SimpleQueue[str | None] = SimpleQueue()
         """The ids of tables at which a bot or stand-in has become due."""
@@ -40,6 +43,10 @@ class TableWriter:
     def on_finish(self, hook: FinishHook) -> None:
         """Call `hook(conn, outcome)` inside the transaction of each game's last move."""
         self._finish_hooks.append(hook)
+
+    def on_abandon(self, hook: AbandonHook) -> None:
+        """Call `hook(conn, table)` inside the transaction that abandons a running game."""
+        self._abandon_hooks.append(hook)
 
     def take_changed(self) -> list[str]:
         """The tables whose notices may be behind, since the last call."""
@@ -119,11 +126,12 @@ class TableWriter:
         cached: CachedTable,
         leaving: tuple[Match, Step],
         ending: tuple[Match, Step],
+        end_reason: str,
         **changes: Any,
     ) -> Table:
         """Store a departure and the win that it hands over: both, or after a crash neither."""
         left, leaving_row = self._after(cached.table, *leaving, None, **changes)
-        ended, ending_row = self._after(left, *ending, None, end_reason="resigned")
+        ended, ending_row = self._after(left, *ending, None, end_reason=end_reason)
         with self._database.write() as conn:
             self._store_with_table(conn, cached.table, left, leaving_row)
             self._store_with_table(conn, left, ended, ending_row)
@@ -137,6 +145,7 @@ class TableWriter:
         now = time.time()
         if match and match.finished and changes.get("status") != "abandoned":
             changes |= {"status": "finished", "result": match.result()}
+            changes["shown_scores"] = shown_scores(before, match, changes["result"])
         ends = changes.get("status") in ("finished", "abandoned")
         if ends:
             changes["ended_at"] = now
@@ -162,7 +171,7 @@ class TableWriter:
         self, conn: sa.Connection, before: Table, table: Table, row: MoveRow
     ) -> None:
         finished = table.status == "finished"
-        outcome = outcome_of(table, table.match) if finished and table.match else None
+        outcome = outcome_of(table, table.match.statistics()) if finished and table.match else None
         setup = table.setup.to_json() if table.setup and table.version == 1 else None
         update_table(conn, before, table, setup)
         insert_moves(conn, [row])
@@ -170,7 +179,10 @@ class TableWriter:
         if outcome:
             insert_statistics(conn, table.id, outcome.statistics, outcome.common)
             for hook in self._finish_hooks:
-                _run_hook(hook, conn, outcome)
+                _run_hook(partial(hook, conn, outcome), conn, table.id)
+        elif table.status == "abandoned":
+            for on_abandon in self._abandon_hooks:
+                _run_hook(partial(on_abandon, conn, table), conn, table.id)
 
     def _tell_others(self, before: Table, table: Table, step: Step | None) -> None:
         publish = self._bus.publish
@@ -199,12 +211,12 @@ def _is_only_a_setting(before: Table, match: Match | None, step: Step) -> bool:
     return match.prompt(step.seat) == before.prompt(step.seat)
 
 
-def _run_hook(hook: FinishHook, conn: sa.Connection, outcome: Outcome) -> None:
+def _run_hook(hook: Callable[[], object], conn: sa.Connection, table_id: str) -> None:
     """A faulty hook loses its own writes, but cannot keep a game from ending."""
     try:
         with conn.begin_nested():
-            hook(conn, outcome)
+            hook()
     except Exception as error:
         if isinstance(error, sa.exc.OperationalError):
             raise
-        log.exception("a finish hook failed", extra={"table": outcome.table_id})
+        log.exception("a finish hook failed", extra={"table": table_id})

@@ -36,10 +36,11 @@ def current_login() -> Login | None:
     if "login" not in g:
         g.login = None  # stays so if the look-up fails, which lets the error page render
         token = bearer_token()
-        cookie = request.cookies.get(LOGIN_COOKIE)
-        g.login = services().accounts.authenticate(cookie if token is None else token)
+        sent = request.cookies.get(LOGIN_COOKIE) if token is None else token
+        g.login = services().accounts.authenticate(sent)
+        g.is_banned = g.login is None and services().accounts.is_banned(sent)
         if token is not None and g.login is None:
-            raise Refusal("unauthorized", _("This token is not valid."))
+            raise _unauthorized(_("This token is not valid."))
     login: Login | None = g.login
     return login
 
@@ -49,12 +50,21 @@ def current_user() -> User | None:
     return login.user if login else None
 
 
+def is_banned() -> bool:
+    """Whether the visitor was signed in until their account was banned."""
+    return bool(g.get("is_banned")) and g.login is None
+
+
+def _unauthorized(usual: Text) -> Refusal:
+    return Refusal("unauthorized", _("This account has been banned.") if is_banned() else usual)
+
+
 def require_user() -> User:
     """The guest or registered user. Anyone else is sent to sign in."""
     if user := current_user():
         return user
     if is_api_request():
-        raise Refusal("unauthorized", _("Sign in or send a token first."))
+        raise _unauthorized(_("Sign in or send a token first."))
     return abort(redirect(url_for("account.sign_in", next=way_back())))
 
 

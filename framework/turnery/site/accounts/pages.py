@@ -42,7 +42,8 @@ def sign_in() -> ResponseReturnValue:
         return _go_on() if _is_member() else _form("sign_in")
     name = request.form["name"]
     try:
-        _count_sign_in(name_key(name[:100]))
+        owner = services().accounts.named(name[:100])  # all ways to write a name share its limit
+        _count_sign_in(name_key(owner.name if owner else name[:100]))
         user = services().accounts.check_credentials(name[:100], request.form["password"])
     except Refusal as refusal:
         return _form("sign_in", refusal)

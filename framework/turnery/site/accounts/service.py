@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 from collections.abc import Iterable
+from typing import TypeGuard
 
 from turnery.engine.errors import Refusal
 from turnery.engine.text import _
@@ -26,9 +27,11 @@ class Accounts:
 
     def authenticate(self, token: object) -> Login | None:
         """The login behind a token or cookie, unless it has ended or its user is shut out."""
-        if not isinstance(token, str) or not token.isascii() or not 0 < len(token) <= 100:
-            return None
-        return self.store.login(_digest(token))
+        return self.store.login(_digest(token)) if _is_token(token) else None
+
+    def is_banned(self, token: object) -> bool:
+        """Whether a ban is why `authenticate` refuses this token."""
+        return _is_token(token) and self.store.is_banned(_digest(token))
 
     def live_logins(self, login_ids: Iterable[int]) -> dict[int, Login]:
         """Those of the logins that `authenticate` would still accept."""
@@ -50,8 +53,8 @@ class Accounts:
 
     def check_registration(self, name: str, password: str) -> None:
         """Refuses what `register` would, and changes nothing."""
-        if self.store.named(name := clean_name(name)):
-            raise _name_taken(name)
+        if owner := self.store.named(clean_name(name)):
+            raise _name_taken(owner.name)
         check_new_password(password)
 
     def register(self, name: str, password: str, guest: User | None = None) -> User:
@@ -117,8 +120,8 @@ class Accounts:
         if banned:
             self._require_another_admin(user)
         self.store.change_user(user.id, banned=banned)
-        if banned:
-            self.end_logins(user)
+        if banned and (ended := self.store.ban_logins(user.id)):
+            self._bus.publish(LOGINS_TOPIC, {"user": user.id, "logins": ended})
 
     def delete(self, user: User) -> None:
         self._require_another_admin(user)
@@ -132,6 +135,10 @@ class Accounts:
 
 def _name_taken(name: str) -> Refusal:
     return Refusal("name_taken", _("The name {name} is taken. Please choose another.", name=name))
+
+
+def _is_token(token: object) -> TypeGuard[str]:
+    return isinstance(token, str) and token.isascii() and 0 < len(token) <= 100
 
 
 def _digest(token: str) -> str:

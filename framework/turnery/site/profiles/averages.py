@@ -1,7 +1,7 @@
 """Each statistic of a game: a player's average beside everybody's and the winners'."""
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from turnery.config import Stat, common_stats
 from turnery.engine.text import _
@@ -9,14 +9,16 @@ from turnery.modules import GameModule
 from turnery.site.accounts.identity import current_user, translate
 from turnery.site.profiles import figures
 from turnery.site.profiles.charts import bar_spans
+from turnery.site.profiles.variants import variant_names
 from turnery.site.services import services
 from turnery.site.web.templating import game_text
 from turnery.storage.totals import EVERYBODY, WINNERS, StatId, Total, TotalStore
-from turnery.tables.scorer import SCORE
+from turnery.tables.scorer import SCORE_ID
 
 Buckets = Mapping[str, Total]
 
 _DURATIONS = ("duration", "thinking_time")
+_MOST_SCORE_GROUPS = 4
 _SERIES = {EVERYBODY: "everybody", WINNERS: "winners"}
 
 
@@ -39,16 +41,35 @@ class Comparison:
     groups: list[tuple[str, list[Bar]]]
 
 
-def comparisons(module: GameModule, user: int | None = None) -> dict[str, list[Comparison]]:
-    """By scope, the statistics that have been recorded and that this visitor may see."""
+@dataclass(frozen=True)
+class Averages:
+    """`variants` has the name of each by its key, and `variant` is the chosen one, if any."""
+
+    by_scope: dict[str, list[Comparison]]
+    variants: dict[str, str]
+    variant: str | None
+
+
+def averages(module: GameModule, user: int | None, variant: str | None) -> Averages:
+    """The statistics that have been recorded and that this visitor may see."""
+    services().tables.backfill.fill_some(module.name)
     owners = [*([user] if user else []), EVERYBODY, WINNERS]
-    totals = TotalStore(services().database).of(module.name, owners)
+    store = TotalStore(services().database)
+    scores = store.by_variant(module.name, owners, SCORE_ID)
+
+    def samples(key: str) -> list[int]:
+        return [scores[key].get(owner, Total(0, 0)).samples for owner in owners]
+
+    names = variant_names(module, sorted(sorted(scores), key=samples, reverse=True))
+    variant = variant if variant in names else None
+    totals = store.of(module.name, owners, variant)
     sees_limited = services().game_access.is_developer(current_user(), module.name)
-    score = replace(SCORE, name=translate(_("Score")))
     found: dict[str, list[Comparison]] = {"player": [], "table": []}
+    if names:
+        labels = {variant: ""} if variant else names
+        found["player"].append(_scores(labels, scores, owners))
     for scope, shown in found.items():
-        stats = [(True, score)] if scope == "player" else []
-        stats += [(False, stat) for stat in module.stats.scopes()[scope]]
+        stats = [(False, stat) for stat in module.stats.scopes()[scope]]
         stats += [(True, stat) for stat in common_stats().scopes()[scope]]
         for common, stat in stats:
             by_owner = totals.get(StatId(scope, common, stat.id))
@@ -60,7 +81,19 @@ def comparisons(module: GameModule, user: int | None = None) -> dict[str, list[C
                 }
                 groups = _groups(module, stat, series, common and stat.key in _DURATIONS)
                 shown.append(Comparison(game_text(module, stat.name), stat.limited, groups))
-    return found
+    return Averages(found, names, variant)
+
+
+def _scores(
+    labels: Mapping[str, str], scores: Mapping[str, Mapping[int, Total]], owners: list[int]
+) -> Comparison:
+    """Scores of different variants are never averaged together."""
+    groups = []
+    for key, label in list(labels.items())[:_MOST_SCORE_GROUPS]:
+        totals = {_SERIES.get(owner, "own"): scores[key].get(owner) for owner in owners}
+        means = {name: each.total / each.samples if each else None for name, each in totals.items()}
+        groups.append((label if len(labels) > 1 else "", _bars(means, figures.number, 0)))
+    return Comparison(translate(_("Score")), False, groups)
 
 
 def _groups(

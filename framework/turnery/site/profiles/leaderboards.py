@@ -3,7 +3,7 @@
 from flask import Blueprint, abort, render_template, request
 
 from turnery.site.accounts.identity import current_user
-from turnery.site.profiles.averages import comparisons
+from turnery.site.profiles.averages import averages
 from turnery.site.services import services
 from turnery.storage.ratings import RatingStore
 from turnery.storage.totals import TotalStore
@@ -35,6 +35,7 @@ def board(game: str) -> str:
     page = request.args.get("page", 1, type=int)
     if not 1 <= page <= _LAST_PAGE:
         abort(404)
+    means = averages(module, None, request.args.get("variant"))
     leaders = store.leaders(game, PAGE_SIZE + 1, (page - 1) * PAGE_SIZE)
     if page > 1 and not leaders:
         abort(404)
@@ -48,5 +49,5 @@ def board(game: str) -> str:
         own=own,
         own_place=store.place(own) if own else None,
         finished=TotalStore(site.database).finished_tables().get(game, 0),
-        comparisons=comparisons(module),
+        averages=means,
     )

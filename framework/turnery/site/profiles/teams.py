@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from turnery.modules import GameModule
-from turnery.site.table.table_json import seat_names
+from turnery.site.table.seat_names import seat_names
 from turnery.storage.tables import Seat
 from turnery.tables import Listing
 from turnery.views.i18n.translations import translator
@@ -15,9 +15,6 @@ class OwnTeam:
     name: str
     partners: list[Seat]
     opponents: list[Seat]
-    score: int
-    teams: int
-    winning_teams: int
 
 
 def own_team(table: Listing, user: int, module: GameModule | None, language: str) -> OwnTeam | None:
@@ -27,12 +24,8 @@ def own_team(table: Listing, user: int, module: GameModule | None, language: str
     team = next((each for each in teams if own in each.seats), None)
     if team is None:
         return None
-    result = table.result or []
     return OwnTeam(
         name=team.name,
         partners=[seat for seat in table.seats if seat.number in team.seats and seat.user != user],
         opponents=[seat for seat in table.seats if seat.number not in team.seats],
-        score=sum(entry["score"] for entry in result if entry["seat"] in team.seats),
-        teams=len(teams),
-        winning_teams=len({entry.get("team") for entry in result if entry["won"]}),
     )

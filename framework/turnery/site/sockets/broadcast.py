@@ -275,8 +275,8 @@ def _is_plain_move(before: Table, table: Table, step: Step | None) -> bool:
     )
 
 
-def _names(table: Table) -> list[str]:
-    return [seat.name for seat in table.seats]
+def _names(table: Table) -> list[tuple[str, bool]]:
+    return [(seat.name, seat.is_guest) for seat in table.seats]
 
 
 def _send(event: Event, visitors: Iterable[Visitor]) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from turnery.engine.match import Match, Step
 from turnery.site.table import table_json
+from turnery.site.table.seat_names import seat_names
 from turnery.site.web.limits import MAX_BACKLOG
 from turnery.site.web.payload import Body
 from turnery.storage.database import DatabaseUnavailable
@@ -87,7 +88,7 @@ class HtmlFeed:
         self._with_moves = with_moves
         self._screen = None
         if table.module is not None:
-            names = table_json.seat_names(table, language)
+            names = seat_names(table, language)
             self._screen = Screen(table.module, seat, language, preferences, names)
 
     def catch_up(self, table: Table, since: int | None) -> Iterator[Body]:

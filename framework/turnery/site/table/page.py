@@ -15,6 +15,8 @@ from turnery.site.lobby.waiting_room import render_waiting_room
 from turnery.site.services import services
 from turnery.site.table import table_json
 from turnery.site.table.access import chosen_seat, viewable_table
+from turnery.site.table.seat_names import seat_names
+from turnery.site.table.ways_out import ways_out
 from turnery.site.web import limits, payload
 from turnery.site.web.assets import game_asset_url
 from turnery.storage.history import has_finished
@@ -49,6 +51,13 @@ def give_up(table_id: str) -> ResponseReturnValue:
     return "", 303, {"Location": f"/tables/{table_id}"}
 
 
+@blueprint.get("/departure")
+def departure(table_id: str) -> ResponseReturnValue:
+    """What each way out would do now, as a fragment."""
+    table = _table(table_id)
+    return render_template("table/departure.html", ways_out=ways_out(table, _own_seat(table)))
+
+
 @blueprint.get("/result")
 def result(table_id: str) -> ResponseReturnValue:
     """The end screen, as a fragment."""
@@ -63,7 +72,13 @@ def result(table_id: str) -> ResponseReturnValue:
         with watchdog((table.id, "screen")):
             screen = _screen(table, seat)
             ranks = render_result(
-                screen, table.match, table.result, *statistics, limited=limited, note=note
+                screen,
+                table.match,
+                table.result,
+                *statistics,
+                limited=limited,
+                note=note,
+                departures={each.number: each.departure for each in table.seats},
             )
     return render_template("table/ending.html", table=table, seat=_own_seat(table), ranks=ranks)
 
@@ -151,7 +166,7 @@ def _screen(table: Table, seat: int | None, is_replay: bool = False) -> Screen:
         abort(404)
     language = current_language()
     preferences = services().preferences.get(current_user(), table.module)
-    names = table_json.seat_names(table, language)
+    names = seat_names(table, language)
     return Screen(table.module, seat, language, preferences, names, is_replay=is_replay)
 
 
@@ -198,6 +213,7 @@ def _render(
         introduce=partial(_introduction, table, seat, log),
         root_classes=root_classes(screen, request.user_agent.string),
         stylesheets=STYLESHEETS,
+        ways_out=ways_out(table, _own_seat(table)),
         has_sounds=bool(game_assets(module).sounds),
         game_stylesheet=game_assets(module).stylesheet,
         **more,

@@ -9,6 +9,7 @@ from typing import Any, Protocol
 
 import gevent
 
+from turnery.site.table.seat_names import spectator_names
 from turnery.storage.accounts import User
 from turnery.tables import Table
 from turnery.tables.bus import RESYNC, Bus, table_topic
@@ -89,12 +90,13 @@ class Presence:
         people = sources.here() + [one for report in sources.reports.values() for one in report]
         names = dict(person for person in people if person)
         seats = {user: table.seat_of(user) for user in names}
-        watching = sorted(names[user] for user, seat in seats.items() if seat is None)
+        watching = sorted((names[user], user) for user, seat in seats.items() if seat is None)
+        named = {user: name for name, user in watching[:_NAMES_SHOWN]}
         return {
             "table": table.id,
             "online": sorted(seat for seat in seats.values() if seat is not None),
             "spectators": len(watching) + people.count(None),
-            "watching": watching[:_NAMES_SHOWN],
+            "watching": spectator_names(table, named),
         }
 
     def tick(self) -> None:

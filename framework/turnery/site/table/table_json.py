@@ -7,9 +7,10 @@ import gevent
 
 from turnery.engine.match import Match, Step
 from turnery.engine.notify import visible
-from turnery.engine.text import Text, _, format_message, to_message
+from turnery.engine.text import _
+from turnery.site.table.seat_names import say, seat_names
 from turnery.site.web.payload import Body
-from turnery.tables import Listing, Table, TableService, watchdog
+from turnery.tables import Table, TableService, watchdog
 from turnery.tables.background import attempt
 from turnery.tables.sides import sides_of
 from turnery.views.i18n.translations import translator
@@ -17,15 +18,6 @@ from turnery.views.render.teams import name_teams
 
 LOG_VERSIONS = 100
 """How many versions back a table's JSON log reaches."""
-
-
-def seat_names(table: Listing, language: str) -> dict[int, str]:
-    """What to call each taken seat."""
-    return {
-        seat.number: seat.name
-        or _say(_("Bot {n}", n=seat.number) if seat.is_bot else _("Former player"), language)
-        for seat in table.seats
-    }
 
 
 def summary(service: TableService, table: Table, seat: int | None, language: str) -> Body:
@@ -50,6 +42,7 @@ def summary(service: TableService, table: Table, seat: int | None, language: str
                 **({"level": taken.level} if taken.level else {}),
                 "guest": taken.is_guest,
                 "left": taken.left,
+                **({"departure": taken.departure} if taken.departure else {}),
             }
             for taken in table.seats
         ],
@@ -57,7 +50,7 @@ def summary(service: TableService, table: Table, seat: int | None, language: str
         "late": [clock["seat"] for clock in service.clocks(table) if clock["late"]],
         "abandon": [taken.number for taken in table.seats if taken.wants_abandon],
         "end_reason": table.end_reason,
-        "end_message": _say(table.end_message, language) if table.end_message else None,
+        "end_message": say(table.end_message, language) if table.end_message else None,
         "rematch": table.rematch,
         "broken": table.broken,
         **_teams(table, names, language),
@@ -168,7 +161,9 @@ def chat(table: Table, lines: Iterable[Mapping[str, Any]], language: str) -> Bod
                 "id": line["id"],
                 "channel": line["channel"].partition("-")[0],  # a reader has only one team
                 "seat": table.seat_of(line["user"]),
-                "name": line["name"] or _say(_("Former player"), language),
+                "name": line["name"] or say(_("Former player"), language),
+                "user": line["user"],
+                "guest": line.get("is_guest", False),
                 "text": line["text"],
                 "at": line["at"],
             }
@@ -191,7 +186,3 @@ def report(
 ) -> None:
     """Record a fault in a game's code, without waiting: other viewers' updates come first."""
     gevent.spawn(attempt, service.failures.record, table, what, error, seat)
-
-
-def _say(text: Text, language: str) -> str:
-    return format_message(to_message(text), translate=translator(language))

@@ -7,7 +7,7 @@ from turnery.engine.text import _, format_message
 from turnery.site.server import metrics
 from turnery.site.services import Services
 from turnery.site.table.access import Caller, viewable_table
-from turnery.site.table.table_json import seat_names
+from turnery.site.table.seat_names import seat_names
 from turnery.site.web.payload import Body
 from turnery.storage.database import DatabaseUnavailable
 from turnery.tables import Table

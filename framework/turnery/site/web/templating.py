@@ -6,9 +6,10 @@ from flask import Flask
 
 from turnery.modules import GameModule
 from turnery.site.accounts.appearance import current_theme
-from turnery.site.accounts.identity import current_language, current_user, way_back
+from turnery.site.accounts.identity import current_language, current_user, is_banned, way_back
 from turnery.site.accounts.names import LONGEST_NAME
 from turnery.site.services import services
+from turnery.site.table.seat_names import seat_names
 from turnery.site.web import assets, times
 from turnery.site.web.security import csrf_field, csrf_token, this_page
 from turnery.tables.bots.levels import LEVELS
@@ -31,7 +32,9 @@ def install(app: Flask) -> None:
         current_user=current_user,
         game_asset_url=assets.game_asset_url,
         game_text=game_text,
+        is_banned=is_banned,
         manages_games=lambda: services().game_access.manages_games(current_user()),
+        seat_names=lambda table: seat_names(table, current_language()),
         static_url=assets.static_url,
         static_version=assets.static_version,
         this_page=this_page,

@@ -1,6 +1,6 @@
 """Users, their logins and their preferences."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Integer, String, Table
+from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Integer, String, Table, Text
 
 from turnery.storage.schema import metadata
 
@@ -18,6 +18,16 @@ users = Table(
     Column("deleted", Boolean, nullable=False, default=False),
     Column("language", String),
     Column("created_at", Double, nullable=False, default=0.0),
+)
+
+# How each registered name looks. `twin` is 0, so a look has one owner, except for members who
+# shared one before that was refused: the later ones have their id there.
+name_looks = Table(
+    "name_looks",
+    metadata,
+    Column("look", Text, primary_key=True),
+    Column("twin", Integer, primary_key=True, autoincrement=False),
+    Column("user_id", Integer, ForeignKey("users.id"), nullable=False, index=True),
 )
 
 logins = Table(

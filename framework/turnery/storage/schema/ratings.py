@@ -24,6 +24,7 @@ standings = sa.Table(
     sa.Column("mu", sa.Double),
     sa.Column("sigma", sa.Double),
     sa.Column("rating", sa.Integer),
+    sa.Column("drawn", sa.Integer, nullable=False, server_default="0"),
     sa.Index(None, "game", "rating"),
 )
 
@@ -48,6 +49,21 @@ stat_totals = sa.Table(
     metadata,
     sa.Column("game", sa.Text, primary_key=True),
     sa.Column("owner", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("scope", sa.String(8), primary_key=True),
+    sa.Column("common", sa.Boolean, primary_key=True),
+    sa.Column("stat_id", sa.BigInteger, primary_key=True, autoincrement=False),
+    sa.Column("bucket", sa.Text, primary_key=True),
+    sa.Column("samples", sa.Integer, nullable=False),
+    sa.Column("total", sa.Double, nullable=False),
+)
+
+# The same for each variant of a game: a number of players, and a value for each of its options.
+variant_totals = sa.Table(
+    "variant_totals",
+    metadata,
+    sa.Column("game", sa.Text, primary_key=True),
+    sa.Column("owner", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("variant", sa.Text, primary_key=True),
     sa.Column("scope", sa.String(8), primary_key=True),
     sa.Column("common", sa.Boolean, primary_key=True),
     sa.Column("stat_id", sa.BigInteger, primary_key=True, autoincrement=False),

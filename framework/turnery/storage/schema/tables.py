@@ -9,6 +9,7 @@ from turnery.storage.schema import JsonText, metadata
 from turnery.storage.schema.accounts import users
 
 _TURN_KEYS = ("active", "left", "thought", "decisions")
+LACKS_SHOWN_SCORES = sa.text("shown_scores IS NULL AND status = 'finished'")
 
 
 class TurnText(JsonText):
@@ -74,10 +75,12 @@ tables = sa.Table(
     sa.Column("ended_at", sa.Double),
     sa.Column("replay_removed", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("teams", TeamsText),
+    sa.Column("shown_scores", JsonText),
     sa.Column("auto_start", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Column("random_order", sa.Boolean, nullable=False, server_default=sa.false()),
     sa.Index(None, "status", "created_at"),
     sa.Index(None, "replay_removed", "ended_at"),
+    sa.Index(None, "game", sqlite_where=LACKS_SHOWN_SCORES, postgresql_where=LACKS_SHOWN_SCORES),
 )
 
 # A bot has no user. `ended_at` repeats the table's, so one index finds a user's games.
@@ -94,6 +97,7 @@ seats = sa.Table(
     sa.Column("rank", sa.Integer),
     sa.Column("won", sa.Boolean),
     sa.Column("level", sa.String(8)),
+    sa.Column("departure", sa.String(16)),
     sa.Index(None, "user_id", "ended_at"),
 )
 

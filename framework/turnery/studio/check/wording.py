@@ -26,6 +26,7 @@ _HELPER_TEXT_ARGUMENT = {
     "counter": 1,
     "dialog": 1,
     "last_round_banner": 0,
+    "score_to_beat": 1,
 }
 _TEXT_KEYWORDS = ("label", "title", "button")
 _ENGINE_NOTIFICATIONS = ("eliminated", "left", "undo")

@@ -8,12 +8,15 @@ from markupsafe import Markup
 
 from turnery.config import Stat, common_stats
 from turnery.engine.match import Match
+from turnery.engine.results import is_draw
 from turnery.engine.text import _
 from turnery.views.i18n.translations import Translator
 from turnery.views.render.messages import as_text
 from turnery.views.render.page import render_fragment
+from turnery.views.render.parts.scores import read_score_to_beat
 from turnery.views.render.score_sheet import sheet_rows
 from turnery.views.render.screen import Screen
+from turnery.views.render.shown_scores import read_score, team_score
 from turnery.views.render.teams import name_teams
 
 Values = Mapping[int, Mapping[int, Any]]
@@ -31,13 +34,15 @@ def render_result(
     *,
     limited: bool = False,
     note: str | None = None,
+    departures: Mapping[int, str | None] | None = None,
 ) -> Markup:
     """`common` holds the site's own statistics, and `limited` adds those meant for developers."""
     viewer = screen.viewer
     info, reader = viewer.module.info, viewer.translator
     ranking = sorted(result, key=lambda entry: (entry["rank"], entry["seat"]))
-    together = len(ranking) == 1 or info.is_coop or _has_coop_option(screen, match)
-    teams = _ranked_teams(screen, match, ranking)
+    together = len(ranking) == 1 or match.rules.plays_together(match.setup.options)
+    parts = screen.scene(match, []).parts
+    teams = _ranked_teams(screen, match, ranking, parts[2::2])
     if teams:
         ranking = [entry for team in teams for entry in team["members"]]
     seats = [entry["seat"] for entry in ranking]
@@ -52,7 +57,6 @@ def render_result(
             table_rows += _rows(config.table, [0], values, timed, limited, reader)
             player_rows += _rows(config.player, seats, values, timed, limited, reader)
 
-    parts = screen.scene(match, []).parts
     return render_fragment(
         "result.html",
         viewer.language,
@@ -62,9 +66,11 @@ def render_result(
         winners=[entry for entry in rivals if entry["won"]],
         together=together,
         ranked=not together and not info.losers_not_ranked,
-        left=match.left,
+        is_draw=is_draw(result, together),
+        left={seat: (departures or {}).get(seat) for seat in match.forfeited},
+        target=read_score_to_beat(parts[1]),
         scores=[Markup(score) for score in parts[2::2]],
-        sheet=sheet_rows(parts[1], ranking, reader),
+        sheet=sheet_rows(parts[1], ranking, parts[2::2], reader),
         tie_breakers={
             index: " · ".join(map(str, info.split_tie_breaker(entry["score_aux"])))
             for index, entry in enumerate(rivals)
@@ -78,7 +84,7 @@ def render_result(
 
 
 def _ranked_teams(
-    screen: Screen, match: Match, ranking: Sequence[Mapping[str, Any]]
+    screen: Screen, match: Match, ranking: Sequence[Mapping[str, Any]], scores: Sequence[str]
 ) -> list[Mapping[str, Any]]:
     """Each team as one entry, best first. Its rank is that of those who stayed."""
     viewer, teams = screen.viewer, list[Mapping[str, Any]]()
@@ -94,20 +100,13 @@ def _ranked_teams(
                 "rank": members[0]["rank"],
                 "won": members[0]["won"],
                 "score": sum(entry["score"] for entry in members),
+                "shown": team_score(read_score(scores[e["seat"] - 1], e["score"]) for e in members),
                 "score_aux": sum(entry["score_aux"] for entry in members),
             }
         )
     teams.sort(key=lambda team: team["rank"])
     # Leavers rank below everyone, which would leave a gap above a team of them.
     return [{**team, "rank": min(team["rank"], place)} for place, team in enumerate(teams, 1)]
-
-
-def _has_coop_option(screen: Screen, match: Match) -> bool:
-    chosen = (
-        each.find(match.setup.options.get(each.id, each.default))
-        for each in screen.viewer.module.options
-    )
-    return any(value is not None and value.is_coop for value in chosen)
 
 
 def _in_words(text: str, reader: Translator) -> str:

@@ -25,6 +25,7 @@ from turnery.views.render.board import Board, Viewer
 from turnery.views.render.environment import ViewError
 from turnery.views.render.messages import MessageWriter, as_text
 from turnery.views.render.patch import make_patch
+from turnery.views.render.shown_scores import ShownScore, read_score, team_score
 
 if TYPE_CHECKING:
     from turnery.modules import GameModule
@@ -201,8 +202,10 @@ class Screen:
         for score, panel in zip(board.scores, board.panels, strict=True):
             parts += score, panel
         if teams := match.teams:
-            players = board.view["players"]
-            parts += [escape(sum(players[s - 1]["score"] for s in team)) for team in teams.seats]
+            scores = [ShownScore(player["score"]) for player in board.view["players"]]
+            if "score" in drawers:
+                scores = [*map(read_score, map(str, board.scores), (int(s.value) for s in scores))]
+            parts += [escape(team_score(scores[s - 1] for s in team)) for team in teams.seats]
         for_script: dict[str, Any] = {"view": board.view} if self._has_script else {}
         if self._has_script and is_first:
             for_script |= {"templates": board.script_templates(), "prefs": viewer.prefs}
@@ -261,7 +264,7 @@ def _facts(match: Match, seat: int | None, view: dict[str, Any]) -> list[str]:
     """What changes at every move, and what seldom does. JSON, made by hand for speed."""
     left, out = [], []
     for player in view["players"]:
-        if player["zombie"]:
+        if player["zombie"] and not player["eliminated"]:
             left.append(player["seat"])
         if player["eliminated"]:
             out.append(player["seat"])

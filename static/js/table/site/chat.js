@@ -10,13 +10,19 @@ export function enableChat(box, transport, { table, seat: mine, words }) {
   const list = box.querySelector(".table-chat-lines");
   const unread = box.querySelector("summary .badge");
   const shown = new Set();
+  let seats = [];
 
+  transport.on("table", (summary) => (seats = summary.seats));
   transport.on("chat", ({ lines }) => {
     const atEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 40;
     const fresh = lines.filter(({ id }) => !shown.has(id));
-    for (const { id, channel, seat, name, text } of fresh) {
+    for (const { id, channel, seat, user, guest, name, text } of fresh) {
       shown.add(id);
-      const speaker = element("b", { class: seat && `seat-${seat}` }, element("bdi", {}, name));
+      const called = seats.find((taken) => taken.seat === seat)?.name ?? name;
+      const speaker = element("b", { class: seat && `seat-${seat}` }, element("bdi", {}, called));
+      // Guests' names may repeat. Players' are told apart at the table, and spectators' here.
+      const mark = seat ? words.guest : `${words.guest} #${user}`;
+      if (guest) speaker.append(" ", element("small", { class: "muted" }, mark));
       const line = element("p", { "data-channel": channel }, speaker, " ", element("bdi", {}, text));
       const readers = list.dataset[channel]; // named only where there is a choice
       if (readers) line.prepend(element("span", { class: "badge" }, readers), " ");

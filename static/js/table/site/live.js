@@ -7,6 +7,7 @@ import { enableAttention } from "./attention.js";
 import { enableCatchUp } from "./catch_up.js";
 import { enableChat } from "./chat.js";
 import { enableIntroduction } from "./introduction.js";
+import { enableDeparture } from "./departure.js";
 import { forThisTab } from "./memory.js";
 import { enablePreferences } from "./preferences.js";
 import { enableRules } from "./rules.js";
@@ -79,6 +80,7 @@ function resendUnsent() {
 
 root.addEventListener("table:shown", resendUnsent, { once: true });
 enableSeats(root, transport, settings, command);
+enableDeparture(root, transport, settings);
 enableChat(document.querySelector(".table-chat"), transport, settings);
 enablePreferences(document.querySelector("#preferences"), transport, settings);
 enableRules(root.querySelector("[data-rules]"), document.querySelector("#rules"));

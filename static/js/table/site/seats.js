@@ -15,6 +15,7 @@ export function enableSeats(root, transport, { seat: mine, words }, command) {
   for (const panel of root.querySelectorAll(".t-panel")) {
     const seat = Number(panel.dataset.seat);
     const parts = {
+      guest: element("span", { hidden: "" }, words.guest),
       presence: element("span", { class: "table-presence" }),
       clock: element("span", {
         class: "table-clock",
@@ -32,16 +33,18 @@ export function enableSeats(root, transport, { seat: mine, words }, command) {
       const question = fill(words.replaceQuestion, { player: nameOf(seat) });
       if (await ask(root, question)) command("replace", { seat });
     });
-    panel.querySelector(".t-panel-notes").append(parts.presence, parts.clock, parts.replace);
+    panel.querySelector(".t-panel-notes").append(...Object.values(parts));
     panels.set(seat, parts);
   }
 
   const seated = (seat) => table?.seats.find((taken) => taken.seat === seat);
   const nameOf = (seat) => seated(seat).name;
-  const amPlaying = () => table?.status === "playing" && seated(mine)?.left === false;
+  const amSeated = () => table?.status === "playing" && seated(mine)?.left === false;
+  const amPlaying = () => amSeated() && !root.querySelector(`.t-panel.is-out[data-seat="${mine}"]`);
 
   function showPresence() {
-    for (const [seat, { presence }] of panels) {
+    for (const [seat, { guest, presence }] of panels) {
+      guest.hidden = seat === mine || !seated(seat)?.guest;
       const kind = seated(seat)?.bot ? "bot" : online.includes(seat) ? "online" : "offline";
       presence.dataset.kind = kind;
       presence.textContent = words[kind];
@@ -78,7 +81,7 @@ export function enableSeats(root, transport, { seat: mine, words }, command) {
     for (const button of vote.querySelectorAll("button")) {
       button.hidden = (button.dataset.agree === "true") === table.abandon.includes(mine);
     }
-    root.querySelector("[data-opens=departure]")?.toggleAttribute("hidden", !amPlaying());
+    root.querySelector("[data-opens=departure]")?.toggleAttribute("hidden", !amSeated());
   }
 
   transport.on("table", (summary) => {

@@ -13,6 +13,7 @@ from turnery.views.render.helpers import HelperSet
 from turnery.views.render.messages import as_text
 
 _SHEET = re.compile(r'<span hidden class="t-sheet-points" data-rows="([^"]*)">')
+_TARGET = re.compile(r'<span hidden class="t-to-beat" data-target="([^"]*)">')
 
 
 class Category(NamedTuple):
@@ -28,9 +29,16 @@ def read_score_sheet(board: str) -> list[Category]:
     return [Category(*row) for row in json.loads(html.unescape(found[1]))] if found else []
 
 
+def read_score_to_beat(board: str) -> tuple[str, float] | None:
+    """The label and the points that `score_to_beat` left in a board's HTML."""
+    found = _TARGET.search(board)
+    return tuple(json.loads(html.unescape(found[1]))) if found else None
+
+
 class ScoreHelpers(HelperSet):
     def by_name(self) -> dict[str, Any]:
         helpers: list[Any] = [self.points_won, self.last_round_banner, self.score_sheet]
+        helpers.append(self.score_to_beat)
         return {helper.__name__: helper for helper in helpers}
 
     def points_won(
@@ -53,6 +61,11 @@ class ScoreHelpers(HelperSet):
     def last_round_banner(self, text: str | None = None, **more: Any) -> Markup:
         shown = self._text(text or _("Last round"))
         return Markup(f"<p {self._start('t-last-round', more)}>{shown}</p>")
+
+    def score_to_beat(self, points: float, label: str | None = None) -> Markup:
+        text = str(as_text(label or _("Score to beat"), self._translator))
+        data = escape(json.dumps([text, _number(points, "score_to_beat()")], ensure_ascii=False))
+        return Markup(f'<span hidden class="t-to-beat" data-target="{data}"></span>')
 
     def score_sheet(
         self, categories: Mapping[Any, str], points: Iterable[Mapping[Any, Any]]

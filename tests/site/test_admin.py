@@ -196,3 +196,16 @@ def test_admins_appoint_others_but_leave_themselves_alone(site, admin):
     assert admin.submit(f"/admin/users/{admin.user.id}/ban").status_code == 400
     assert admin.submit(f"/admin/users/{site.guest().user.id}/promote").status_code == 400
     assert admin.submit(f"/admin/users/{10**30}/ban").status_code == 404
+
+
+def test_inviting_a_developer_leaves_them_one(site, admin):
+    developer = given_role(admin, "developer")
+    admin.do(f"{GAME}/people", name=developer.user.name, role="invitee")
+    assert site.services.game_access.is_developer(developer.user, "lanterns")
+
+
+def test_a_table_is_found_by_any_of_its_addresses(site, admin):
+    table = site.playing(site.guest("Sought"), site.guest())
+    for tail in ("", "/", "/replay", "/replay?move=3&next=/a/b", "?seat=1", "#chat"):
+        for text in (f" https://club.example/tables/{table}{tail} ", table + tail):
+            assert "Sought" in admin.read("/admin/tables", query_string={"table": text}), text

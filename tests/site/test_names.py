@@ -60,7 +60,8 @@ def test_an_accepted_name_is_one_storable_line(name):
             ("Marlo", twin)
             for twin in (
                 "Marlo\ufe0f", "M\u0430rlo", "\u041c\u0410RL\u041e", "MarIo", "Mar1o",
-                "Ma\u200drlo", "Ｍａｒｌｏ", "𝐌𝐚𝐫𝐥𝐨", "\u039carl\u03bf", "Marlo\U000e0100", "Mar\u04c0o",
+                "Ma\u200drlo", "Ｍａｒｌｏ", "𝐌𝐚𝐫𝐥𝐨", "\u039carl\u03bf", "Marlo\U000e0100",
+                "Mar\u04c0o",
             )
         ),
         ("Zoë", "Zo\u0451"),

@@ -1,6 +1,6 @@
 """Revisions and locks of help pages. Revisions are only ever added."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from typing import Literal
 
@@ -112,10 +112,21 @@ class HelpStore:
                 languages[page].append(language)
         return languages
 
-    def search(self, terms: Sequence[str]) -> dict[str, dict[str, str]]:
+    def languages(self, page: str) -> list[str]:
+        """Those in which the page has a history, even if it is empty now."""
+        query = sa.select(editions.c.language).where(editions.c.page == page)
+        with self._database.read() as conn:
+            return sorted(conn.scalars(query))
+
+    def search(
+        self, terms: Sequence[str], spellings: Mapping[str, str]
+    ) -> dict[str, dict[str, str]]:
         """By page and language, the words of each edition that has any of the folded terms."""
+        key: sa.ColumnElement[str] = editions.c.search_key
+        for letter, spelling in spellings.items():
+            key = sa.func.replace(key, letter, spelling, type_=sa.Text)
         query = sa.select(editions.c.page, editions.c.language, editions.c.words).where(
-            sa.or_(sa.false(), *(editions.c.search_key.contains(t, autoescape=True) for t in terms))
+            sa.or_(sa.false(), *(key.contains(term, autoescape=True) for term in terms))
         )
         found: dict[str, dict[str, str]] = {}
         with self._database.read() as conn:

@@ -276,3 +276,36 @@ def test_too_many_edits_are_refused_and_the_text_kept(tmp_path):
             ann.do("/help/faq/edit", text=f"Take {base}", base=base)
         answer = ann.submit("/help/faq/edit", text="One more", base=base + 1)
         assert (answer.status_code, form_of(answer)["text"]) == (429, "One more")
+
+
+def test_search_passes_over_ligatures_and_the_punctuation_around_words(site):
+    game, ann = add_game(site, "Œuf Surprise"), member(site)
+    edit(ann, game, "gavel", "cœur of a sœur and a boeuf")
+    for query in ("coeur", "CŒUR", "bœuf", '"soeur"', "“coeur boeuf”", "coeur?", "« sœur » ?"):
+        page = ann.get("/help", query_string={"q": query}).text
+        assert re.search("<mark>(cœur|sœur|boeuf)</mark>", page), query
+    assert "Œuf Surprise" in ann.read("/help?q=oeuf+surprise!")
+
+
+def test_an_emptied_page_still_leads_to_its_history(site, game):
+    ann = member(site)
+    ann.do(f"/help/{game}/edit?language=en", text="", base=1, summary="All gone")
+    english = f"/help/{game}/history?language=en"
+    assert english in ann.get(f"/help/{game}").text
+    assert english in ann.get(f"/help/{game}/history?language=fr").text
+    assert "All gone" in ann.read(f"/help/{game}/history")
+
+
+@pytest.mark.parametrize("mark", ["=======", "<<<<<<<", ">>>>>>>"])
+def test_a_leftover_mark_is_not_saved(site, game, mark):
+    text = f"Mine\n{mark}\nTheirs"
+    response = member(site).submit(f"/help/{game}/edit", text=text, base=1)
+    assert (response.status_code, form_of(response)["text"]) == (400, text)
+
+
+def test_the_editor_says_that_a_first_heading_is_dropped(site, game):
+    ann, told = member(site), "on the first line is not shown"
+    assert told in ann.read(f"/help/{game}/edit")
+    for text, is_told in (("# Title\n\nWords", True), ("## Part\n\nWords", False)):
+        preview = ann.submit(f"/help/{game}/edit", text=text, base=1, preview=1)
+        assert (told in text_of(preview)) == is_told

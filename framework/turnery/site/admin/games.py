@@ -75,6 +75,8 @@ def set_role(game: str) -> ResponseReturnValue:
         return redirect(url_for(".game", game=game, name=name), 303)  # to correct, not type again
     if DEVELOPER in (role, store.roles(person.id).get(game)):
         require_admin()
+    if role == INVITEE and store.roles(person.id).get(game) == DEVELOPER:
+        return _done(game, _("{name} is a developer, and so can play already.", name=person.name))
     store.set_role(person.id, game, role)
     return _done(game, _("The list of people is saved."))
 

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 from functools import partial
 
 from flask import Blueprint, Response, redirect, render_template, request, url_for
@@ -24,7 +25,7 @@ def overview() -> str:
     """The running tables, private ones too, or the one table asked for by id or link."""
     require_admin()
     service = services().tables
-    wanted = request.args.get("table", "").strip().rstrip("/").rpartition("/")[2]
+    wanted = _table_id_in(request.args.get("table", ""))
     if wanted:
         try:
             found = {"rows": [service.cache.get(wanted)], "page": 1, "has_more": False}
@@ -34,6 +35,13 @@ def overview() -> str:
         found = page_of(partial(service.lists.running_tables, everything=True))
     games = services().catalog.games
     return render_template("admin/tables.html", wanted=wanted, games=games, **found)
+
+
+def _table_id_in(text: str) -> str:
+    """From an id, or from the address of any of a table's pages."""
+    if found := re.search(r"(?:^|/)tables/([^/?#\s]+)", text):
+        return found[1]
+    return re.split("[?#]", text)[0].strip().strip("/").partition("/")[0]
 
 
 @blueprint.get("/failures")

@@ -23,7 +23,8 @@ def _authors(*changes: Change) -> dict[int, str]:
 @blueprint.get("/<name>/history")
 def history(name: str) -> str:
     page, store = find_page(name), wiki().store
-    language = requested_language(page)
+    edited = store.languages(page.name)
+    language = requested_language(page, among=edited)
     newest = store.newest(page.name, language)
     up_to = number_in(request.args, "up_to", newest.number if newest else 0)
     changes = store.history(page.name, language, up_to, PAGE_SIZE)
@@ -36,6 +37,7 @@ def history(name: str) -> str:
         authors=_authors(*changes),
         locked=store.is_locked(page.name),
         page_size=PAGE_SIZE,
+        edited=edited,
     )
 
 

@@ -47,6 +47,7 @@ class Document:
     words: str
     sections: tuple[tuple[str, str], ...] = ()
     too_intricate: bool = False
+    drops_title: bool = False
 
 
 class _TooIntricate(Exception):
@@ -90,7 +91,7 @@ def render(text: str) -> Document:
     except _TooIntricate:
         typed = Markup('<pre tabindex="0">{}</pre>').format(text)
         return Document(typed, " ".join(text.split()), too_intricate=True)
-    if len(tokens) > 3 and tokens[0].tag == "h1":
+    if drops_title := len(tokens) > 3 and tokens[0].tag == "h1":
         del tokens[:3]  # the page has its own title
     sections = _arrange_headings(tokens)
     for token in tokens:
@@ -107,7 +108,7 @@ def render(text: str) -> Document:
         link_rel="nofollow ugc noopener noreferrer",
     )
     words = " ".join(" ".join(map(_words, tokens)).split())
-    return Document(Markup(html), tidy(words), sections)
+    return Document(Markup(html), tidy(words), sections, drops_title=drops_title)
 
 
 def outline(text: str) -> list[tuple[str, list[str]]]:

@@ -79,11 +79,11 @@ def best_language(written: Collection[str]) -> str:
     return next((code for code in wishes if code in written), current_language())
 
 
-def requested_language(page: Page) -> str:
+def requested_language(page: Page, among: Collection[str] = ()) -> str:
     """The edition that the address names, or else the best one for this reader."""
     language = request.args.get("language")
     if language is None:
-        return best_language(wiki().store.written([page.name])[page.name])
+        return best_language(among or wiki().store.written([page.name])[page.name])
     if language not in LANGUAGES:
         abort(404)
     return language

@@ -15,7 +15,7 @@ from turnery.site.help.pages import (
     visible_pages,
     wiki,
 )
-from turnery.site.help.search import MAX_QUERY, excerpt, fold, terms_of
+from turnery.site.help.search import MAX_QUERY, SPELLINGS, excerpt, fold, spell_out, terms_of
 from turnery.site.lobby.game_access import STATUSES
 from turnery.site.services import services
 
@@ -54,15 +54,15 @@ def catalogue() -> str:
 
 def _search(pages: list[Page], terms: list[str]) -> list[Hit]:
     """The pages that have every term in their name or their text; matching names first."""
-    found = wiki().store.search(terms)
+    found = wiki().store.search(terms, SPELLINGS)
     hits = []
     for page in pages:
-        names = fold(f"{page.title} {page.name}")
+        names = spell_out(f"{page.title} {page.name}")
         sought = [term for term in terms if term not in names]
         editions = {
             language: words
             for language, words in found.get(page.name, {}).items()
-            if all(map(fold(words).__contains__, sought))
+            if all(map(spell_out(words).__contains__, sought))
         }
         if editions:
             language = best_language(editions)
@@ -94,5 +94,6 @@ def show(name: str) -> str:
         document=render(revision.body if revision else ""),
         authors=services().accounts.names([author] if author else []),
         written=store.written([page.name])[page.name],
+        edited=store.languages(page.name),
         locked=store.is_locked(page.name),
     )

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 
 MAX_QUERY = 100
 MAX_TERMS = 8
+SPELLINGS = {"œ": "oe", "æ": "ae", "ß": "ss", "ø": "o", "ł": "l", "đ": "d"}
+_PUNCTUATION = "\"'“”„«»‹›‘?!¿¡.,;:…()[]？！。"
 _BEFORE, _LENGTH = 60, 220
 
 
@@ -15,13 +17,30 @@ def fold(text: str) -> str:
     return text.translate(plain | {ord("’"): "'"})
 
 
+def spell_out(text: str) -> str:
+    """`fold`, and with each ligature or stroked letter as people type it."""
+    return fold(text).translate(str.maketrans(SPELLINGS))
+
+
 def terms_of(query: str) -> list[str]:
-    return list(dict.fromkeys(fold(query).split()))[:MAX_TERMS]
+    """Its words, without the punctuation around them. Punctuation alone is sought as it is."""
+    words = spell_out(unicodedata.normalize("NFC", query)).split()
+    terms = [term for word in words if (term := word.strip(_PUNCTUATION))] or words
+    return list(dict.fromkeys(terms))[:MAX_TERMS]
+
+
+def _pattern(term: str) -> str:
+    """Finds the term in a folded text, however that spells it."""
+    letters = {spelling: letter for letter, spelling in SPELLINGS.items()}
+    return "".join(
+        f"(?:{part}|{letters[part]})" if part in letters else re.escape(part)
+        for part in re.findall("|".join([*letters, "."]), term)
+    )
 
 
 def excerpt(words: str, terms: Sequence[str]) -> list[tuple[str, bool]]:
     """The words around the first match, in pieces: (text, whether it is a match)."""
-    pattern = re.compile("|".join(map(re.escape, sorted(terms, key=len, reverse=True))))
+    pattern = re.compile("|".join(map(_pattern, sorted(terms, key=len, reverse=True))))
     folded = fold(words)
     first = pattern.search(folded)
     at = first.start() if first else 0

@@ -20,7 +20,8 @@ log = logging.getLogger(__name__)
 MAX_TEXT = 40_000
 MAX_SUMMARY = 200
 CLASH_START, CLASH_MIDDLE, CLASH_END = "<<<<<<<", "=======", ">>>>>>>"
-_CLASH_MARK = re.compile(f"^({CLASH_START}|{CLASH_END}) ", re.MULTILINE)
+_CLASH_MARK = re.compile(f"^({CLASH_START}|{CLASH_END})( |$)", re.MULTILINE)
+_MIDDLE_MARK = re.compile(f"^{CLASH_MIDDLE} *$", re.MULTILINE)
 
 
 class EditConflict(Exception):
@@ -138,6 +139,12 @@ def _check_edit(text: str, summary: str, newest: Revision | None) -> None:
         raise Refusal(
             "malformed",
             _("The text still has two versions of a passage. Keep one, and remove the marks."),
+        )
+    # Markdown would make a heading of the line above. One that the page had already is meant so.
+    if len(_MIDDLE_MARK.findall(text)) > len(_MIDDLE_MARK.findall(newest.body if newest else "")):
+        raise Refusal(
+            "malformed",
+            _("The text has a leftover line “=======”. Remove it; for a heading, begin with ##."),
         )
 
 

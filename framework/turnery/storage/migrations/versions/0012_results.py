@@ -8,8 +8,8 @@ from alembic import op
 
 from turnery.storage.name_looks import looks_of
 
-revision = "0011"
-down_revision = "0010"
+revision = "0012"
+down_revision = "0011"
 
 
 def upgrade() -> None:

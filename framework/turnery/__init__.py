@@ -21,7 +21,7 @@ from turnery.engine.states import (
     ReactionState,
 )
 from turnery.engine.targets import Done, Next
-from turnery.engine.text import _, ngettext
+from turnery.engine.text import _, ngettext, npgettext, pgettext
 
 __all__ = [
     "ActivePlayerState",
@@ -55,6 +55,8 @@ __all__ = [
     "connected",
     "move",
     "ngettext",
+    "npgettext",
+    "pgettext",
     "private",
     "refuse",
     "reveal",

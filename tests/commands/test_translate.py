@@ -87,6 +87,32 @@ def test_an_update_keeps_the_translators_work_and_ignores_moved_lines(game):
     assert translator("fr", game).gettext("Inner") == "Intérieur"
 
 
+def test_each_sense_of_a_word_keeps_its_own_translation(game):
+    catalogue = game / "locale/fr.po"
+    senses = """
+a = [_("Draw"), pgettext("result", "Draw"), pgettext("art" if b else "lot", "Draw")]
+b = npgettext("result", "{n} draw", "{n} draws", 2)
+"""
+    (game / "game.py").write_text(senses)
+    (game / "view.html").write_text('{{ pgettext("bow", "Draw") }}')
+    translate(game)
+    french = {"result": "Nulle", "art": "Dessiner", "lot": "Tirage", "bow": "Bander"}
+    for context, word in french.items():
+        entry = f'msgctxt "{context}"\nmsgid "Draw"\nmsgstr "%s"'
+        assert f"'Draw' in the context '{context}': not tr" in translate(game, "--check").stderr
+        edit(catalogue, entry % "", entry % word)
+    edit(catalogue, 'msgid "Draw"\nmsgstr ""', 'msgid "Draw"\nmsgstr "Piocher"')
+    before = catalogue.read_bytes()
+    (game / "game.py").write_text("")
+    translate(game)
+    (game / "game.py").write_text(senses)
+    assert "5 of 19 translated" in translate(game).stdout
+    assert catalogue.read_bytes() == before
+    reader = translator("fr", game)
+    assert {context: reader.pgettext(context, "Draw") for context in french} == french
+    assert [reader.gettext("Draw"), reader.pgettext("other", "Draw")] == ["Piocher", "Draw"]
+
+
 def test_check_writes_nothing_and_fails_until_all_is_sound(game):
     catalogue = game / "locale/fr.po"
     assert translate(game, "--check").exit_code == 1

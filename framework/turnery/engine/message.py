@@ -6,7 +6,7 @@ from gettext import NullTranslations
 from typing import Any, Protocol
 
 Message = dict[str, Any]
-"""A `Text` as JSON: `{"$text", "$plural"?, "$count"?, "args"?}`."""
+"""A `Text` as JSON: `{"$text", "$context"?, "$plural"?, "$count"?, "args"?}`."""
 
 PLACEHOLDER = re.compile(r"\{(\w+)\}")
 
@@ -14,12 +14,16 @@ PLACEHOLDER = re.compile(r"\{(\w+)\}")
 class Translate(Protocol):
     def gettext(self, message: str, /) -> str: ...
     def ngettext(self, one: str, many: str, count: int, /) -> str: ...
+    def pgettext(self, context: str, message: str, /) -> str: ...
+    def npgettext(self, context: str, one: str, many: str, count: int, /) -> str: ...
 
 
 class Text(str):
     """English as a string, and what is needed to say the same in another language."""
 
     msgid: str
+    context: str | None = None
+    """Tells this text from one with the same English and another sense."""
     plural: str | None = None
     amount: int = 1
     args: Mapping[str, Any] = {}
@@ -31,6 +35,8 @@ def text_from(message: Message, english: str) -> Text:
     """The `Text` that `message` stands for."""
     text = Text(english)
     text.msgid, text.args, text.stored = message["$text"], message.get("args", {}), message
+    if "$context" in message:
+        text.context = message["$context"]
     if "$plural" in message:
         text.plural, text.amount = message["$plural"], message["$count"]
     return text
@@ -41,9 +47,11 @@ ENGLISH = NullTranslations()
 
 def translated(message: Message, translate: Translate) -> str:
     """The message's sentence in the reader's language, with its placeholders still open."""
+    text, context = message["$text"], message.get("$context")
     if "$plural" in message:
-        return translate.ngettext(message["$text"], message["$plural"], message["$count"])
-    return translate.gettext(message["$text"])
+        forms = text, message["$plural"], message["$count"]
+        return translate.npgettext(context, *forms) if context else translate.ngettext(*forms)
+    return translate.pgettext(context, text) if context else translate.gettext(text)
 
 
 def format_message(

@@ -28,6 +28,8 @@ __all__ = [
     "_",
     "format_message",
     "ngettext",
+    "npgettext",
+    "pgettext",
     "to_message",
     "translated",
     "without_arguments",
@@ -88,6 +90,26 @@ def ngettext(one: str, many: str, count: int, /, **args: Any) -> Text:
     text = _text(one if count == 1 else many, one, {"n": count, **args})
     text.plural = many
     text.amount = count
+    return text
+
+
+def pgettext(context: str, message: str, /, **args: Any) -> Text:
+    """As `_`, for English that has several senses. Only translators see `context`."""
+    if _is_unread.get():
+        return _constant_text(message)
+    return _in_context(_text(message, message, args), context)
+
+
+def npgettext(context: str, one: str, many: str, count: int, /, **args: Any) -> Text:
+    """As `ngettext`, with a context."""
+    text = ngettext(one, many, count, **args)
+    return text if _is_unread.get() else _in_context(text, context)
+
+
+def _in_context(text: Text, context: str) -> Text:
+    if type(context) is not str:
+        raise RulesError(f"a text's context must be a plain string, not {type(context).__name__}")
+    text.context = context or None
     return text
 
 

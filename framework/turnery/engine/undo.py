@@ -24,7 +24,7 @@ from turnery.engine.view import allowed_marks
 from turnery.engine.visibility import PLAIN, Sight
 
 Viewer = int | None
-_NOT_CONTENT = frozenset({"count", "id", "face_up", "$player", "$text", "$type"})
+_NOT_CONTENT = frozenset({"count", "id", "face_up", "$context", "$player", "$text", "$type"})
 
 
 def has_secrets(position: Position, saved: Saved) -> bool:

@@ -248,6 +248,8 @@ class _Exporter(Sight):
         if text.stored is not None:
             return dict(text.stored)
         message: Message = {"$text": text.msgid}
+        if text.context:
+            message["$context"] = text.context
         if text.plural is not None:
             count = text.amount.value if isinstance(text.amount, Revealed) else text.amount
             if not isinstance(count, int | float):
@@ -297,7 +299,7 @@ def export_message(text: str, worded: bool = False) -> Message:
     """The same for a message. If `worded`, a record or enum that has a `__str__` gives that."""
     if not isinstance(text, Text):
         return {"$text": text}
-    if not text.args and text.stored is None and text.plural is None:
+    if not text.args and text.stored is None and text.plural is None and not text.context:
         return {"$text": text.msgid}
     return _Exporter(worded)._text(text)
 

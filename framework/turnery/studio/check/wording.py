@@ -15,7 +15,7 @@ from turnery.studio.check.markup import Markup
 from turnery.studio.check.play import Play
 from turnery.studio.check.source import Source
 from turnery.views.i18n.extraction import game_texts
-from turnery.views.i18n.translations import TranslationError
+from turnery.views.i18n.translations import MARKERS, TranslationError, in_context
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _GAP = "\ue000"  # stands for what a template computes
@@ -57,7 +57,7 @@ def _is_bare(node: ast.AST) -> bool:
 
 def bare_python_text(source: Source) -> Iterator[Finding]:
     for where, name, call in source.calls():
-        texts = call.args[: {"_": 1, "ngettext": 2}.get(name, 0)]
+        texts = call.args[: sum(MARKERS.get(name, ()))]
         for hole in _BGA_PLACEHOLDER.finditer(" ".join(map(ast.unparse, texts))):
             yield Finding("text", where, f"players read the $ of {hole[0]}", "Leave it out.")
         faulty = list(filter(_is_built, texts))
@@ -88,8 +88,9 @@ def bare_helper_text(source: Source) -> Iterator[Finding]:
             continue  # drawing the page reports it
         for call in calls:
             name, where = getattr(call.node, "name", ""), f"{path}:{call.lineno}"
-            if name == "_" and call.args and isinstance(call.args[0], nodes.Concat | nodes.BinExpr):
-                yield _untranslatable(where, "text that is put together inside _()")
+            texts = call.args[: sum(MARKERS.get(name, ()))]
+            if any(isinstance(each, nodes.Concat | nodes.BinExpr) for each in texts):
+                yield _untranslatable(where, f"text that is put together inside {name}()")
             index = _HELPER_TEXT_ARGUMENT.get(name, len(call.args))
             labels = [each.value for each in call.kwargs if each.key in _TEXT_KEYWORDS]
             if name == "score_sheet" and call.args and isinstance(call.args[0], nodes.Dict):
@@ -139,7 +140,8 @@ def faulty_messages(source: Source, plays: list[Play]) -> Iterator[Finding]:
                     text = message["$text"]
                     given = {*sent["args"], *message.get("args", ())}
                     unfilled = [name for name in PLACEHOLDER.findall(text) if name not in given]
-                    if unfilled or (text not in known and _has_words(text)):
+                    [listed] = in_context(message.get("$context"), (text,))
+                    if unfilled or (listed not in known and _has_words(text)):
                         found = source.find_string(text, ".py")
                         where = found or source.find_string(sent["type"], ".py") or rules
                         finding = _untranslatable(where, repr(text))

@@ -13,6 +13,8 @@ from turnery.views.i18n.translations import (
     fault_of,
     forms,
     read_catalogue,
+    split_context,
+    text_of,
 )
 
 # Written here because Babel's header has dates, which would change the file at every run.
@@ -32,11 +34,13 @@ def catalogue_faults(texts: Texts, folder: Path, language: str) -> list[str]:
     catalogue = read_catalogue(catalogue_path(folder, language), language)
     faults = []
     for text in texts:
-        message = catalogue.get(text[0])
-        listed = message is not None and forms(message.id)[: len(text)] == text
+        context, (singular, *_) = split_context(text)
+        message = catalogue.get(singular, context)
+        listed = message is not None and text_of(message)[: len(text)] == text
         fault = fault_of(message) if message and listed else "not in the catalogue"
         if fault:
-            faults.append(f"locale/{language}.po: {text[0]!r}: {fault}")
+            sense = f" in the context {context!r}" if context else ""
+            faults.append(f"locale/{language}.po: {singular!r}{sense}: {fault}")
     return faults
 
 
@@ -44,7 +48,7 @@ def update_catalogue(texts: Texts, folder: Path, language: str) -> Path:
     """Write the catalogue. A translation no longer in use stays as a comment, and can return."""
     path = catalogue_path(folder, language)
     old = read_catalogue(path, language)
-    known = {forms(m.id)[0]: m for m in [*old.obsolete.values(), *old] if m.id}
+    known = {text_of(m)[0]: m for m in [*old.obsolete.values(), *old] if m.id}
     new = Catalog(locale=language)
     new.mime_headers = [("Plural-Forms", old.plural_forms)]
     for text, files in texts.items():
@@ -53,7 +57,7 @@ def update_catalogue(texts: Texts, folder: Path, language: str) -> Path:
         new[entry.id] = entry
     for singular, unused in sorted(known.items()):
         if any(forms(unused.string)):
-            new.obsolete[singular] = _entry(forms(unused.id), unused, old.num_plurals)
+            new.obsolete[singular] = _entry(text_of(unused), unused, old.num_plurals)
     body = io.BytesIO()
     write_po(body, new, width=0, omit_header=True, include_lineno=False)
     header = _HEADER.format(language=language, plural_forms=old.plural_forms)
@@ -68,9 +72,11 @@ def update_catalogue(texts: Texts, folder: Path, language: str) -> Path:
 
 def _entry(text: tuple[str, ...], old: Message | None, plural_count: int) -> Message:
     strings = (*forms(old.string if old else ""), *[""] * plural_count)
+    context, text = split_context(text)
     entry = (
         Message(text[0], strings[0]) if len(text) == 1 else Message(text, strings[:plural_count])
     )
+    entry.context = context
     entry.flags = set()  # Babel takes a "%" for a placeholder
     if old:
         entry.user_comments = old.user_comments

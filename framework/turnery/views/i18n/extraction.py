@@ -9,14 +9,20 @@ from jinja2 import Environment, TemplateSyntaxError, nodes
 
 from turnery.config import ConfigError, GameConfig, StatsConfig, common_stats, load_game_config
 from turnery.paths import TEMPLATES
-from turnery.views.i18n.translations import SITE_FOLDER, TranslationError
+from turnery.views.i18n.translations import (
+    MARKERS,
+    SITE_FOLDER,
+    TranslationError,
+    in_context,
+    split_context,
+)
 
 Text = tuple[str, ...]
-"""A text, or a singular and its plural."""
+"""A text, or a singular and its plural, as `in_context` gives it."""
 Texts = dict[Text, list[str]]
 """Each text with the files that use it, in a stable order."""
 
-_MARKERS = {"_": 1, "gettext": 1, "ngettext": 2}  # how many leading arguments are texts
+_MARKERS = MARKERS | {"gettext": MARKERS["_"]}
 _NOT_SOURCE = {"tests", "build", "dist", "node_modules", "__pycache__"}
 _JINJA = Environment(extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"])
 
@@ -44,7 +50,8 @@ def site_texts() -> Texts:
 def _gather(found: Iterable[tuple[str, Text]]) -> Texts:
     texts: Texts = {}
     for file, text in found:
-        if any(map(str.isalpha, text[0])) and file not in texts.setdefault(text, []):
+        has_words = any(map(str.isalpha, split_context(text)[1][0]))
+        if has_words and file not in texts.setdefault(text, []):
             texts[text].append(file)
     # gettext keys an entry by its singular, so a text that also has a plural is listed once.
     for text in [text for text in texts if len(text) == 2]:
@@ -138,8 +145,14 @@ def _in_template(source: str) -> Iterator[Text]:
 
 def _marked(function: str, arguments: list[list[object]]) -> Iterator[Text]:
     """The texts of one call, given the values that each of its arguments can have."""
-    count = _MARKERS.get(function, 0)
-    for values in zip(*arguments[:count], strict=False):
+    contexts, count = _MARKERS.get(function, (0, 0))
+    if len(arguments) < contexts + count:
+        return
+    # Arguments with several values go in step, and one with a single value goes with them all.
+    given = arguments[: contexts + count]
+    longest = max(map(len, given), default=0)
+    given = [each * longest if len(each) == 1 else each for each in given]
+    for values in zip(*given, strict=False):
         texts = tuple(value for value in values if isinstance(value, str))
-        if len(texts) == count:
-            yield texts
+        if len(texts) == len(values):
+            yield in_context(texts[0] if contexts else None, texts[contexts:])

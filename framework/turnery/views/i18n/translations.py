@@ -22,6 +22,10 @@ LANGUAGES = {"en": "English", "fr": "Français"}
 SOURCE_LANGUAGE = "en"
 SITE_FOLDER = Path(__file__).parents[2]
 
+MARKERS = {"_": (0, 1), "ngettext": (0, 2), "pgettext": (1, 1), "npgettext": (1, 2)}
+"""The functions that mark text: how many contexts, and then how many texts, each starts with."""
+_CONTEXT_END = "\x04"  # as in gettext's own compiled catalogues
+
 # For a catalogue that states none. Babel would ask for a third French form, for whole millions.
 _PLURAL_FORMS = {"fr": "nplurals=2; plural=(n > 1);"}
 
@@ -54,6 +58,20 @@ def read_catalogue(path: Path, language: str) -> Catalog:
 def forms(text: str | Sequence[str] | None) -> tuple[str, ...]:
     """A message's id or translation as a tuple: one text, or its singular and plurals."""
     return (text,) if isinstance(text, str) else tuple(text or ("",))
+
+
+def in_context(context: str | None, text: tuple[str, ...]) -> tuple[str, ...]:
+    """What tells a text, or a singular and its plural, from all others."""
+    return (f"{context}{_CONTEXT_END}{text[0]}", *text[1:]) if context else text
+
+
+def split_context(text: tuple[str, ...]) -> tuple[str | None, tuple[str, ...]]:
+    context, _, singular = text[0].rpartition(_CONTEXT_END)
+    return context or None, (singular, *text[1:])
+
+
+def text_of(message: Message) -> tuple[str, ...]:
+    return in_context(message.context, forms(message.id))
 
 
 def fault_of(message: Message) -> str | None:
@@ -94,14 +112,20 @@ class Translator:
         self._catalogues = catalogues
 
     def gettext(self, message: str, /) -> str:
+        return self.pgettext("", message)
+
+    def ngettext(self, one: str, many: str, count: int, /) -> str:
+        return self.npgettext("", one, many, count)
+
+    def pgettext(self, context: str, message: str, /) -> str:
         for catalogue in self._catalogues:
-            if found := catalogue.texts.get((message,)):
+            if found := catalogue.texts.get(in_context(context, (message,))):
                 return found[0]
         return message
 
-    def ngettext(self, one: str, many: str, count: int, /) -> str:
+    def npgettext(self, context: str, one: str, many: str, count: int, /) -> str:
         for catalogue in self._catalogues:
-            if found := catalogue.texts.get((one, many)):
+            if found := catalogue.texts.get(in_context(context, (one, many))):
                 return found[min(catalogue.plural_form(abs(int(count))), len(found) - 1)]
         return one if count == 1 else many
 
@@ -135,13 +159,13 @@ def _load(folder: Path, language: str) -> _Entries:
         return _Entries()
     sound = [message for message in catalogue if message.id and not fault_of(message)]
     # A text that is used both alone and as a singular has one entry: the one with the plural.
-    texts = {forms(message.id)[:1]: forms(message.string) for message in sound}
-    texts |= {forms(message.id): forms(message.string) for message in sound}
+    texts = {text_of(message)[:1]: forms(message.string) for message in sound}
+    texts |= {text_of(message): forms(message.string) for message in sound}
     return _Entries(texts, c2py(catalogue.plural_expr))
 
 
 def install(environment: Environment, get_translator: Callable[[], Translator]) -> None:
-    """Give templates `_` and `ngettext`, and make a lazy `Text` translate itself when shown."""
+    """Give templates the `MARKERS`, and make a lazy `Text` translate itself when shown."""
 
     def shown(value: object) -> object:
         if isinstance(value, Text):
@@ -162,10 +186,18 @@ def install(environment: Environment, get_translator: Callable[[], Translator]) 
     def gettext(message: str, /, **arguments: object) -> str:
         if isinstance(message, Text) and (message.args or not arguments):
             return str(shown(message))
-        return fill(get_translator().gettext(str(message)), arguments)
+        context = message.context if isinstance(message, Text) else None
+        return pgettext(context or "", str(message), **arguments)
 
     def ngettext(one: str, many: str, count: int, /, **arguments: object) -> str:
         return fill(get_translator().ngettext(one, many, count), {"n": count, **arguments})
 
-    environment.globals.update(_=gettext, ngettext=ngettext)
+    def pgettext(context: str, message: str, /, **arguments: object) -> str:
+        return fill(get_translator().pgettext(context, message), arguments)
+
+    def npgettext(context: str, one: str, many: str, count: int, /, **arguments: object) -> str:
+        text = get_translator().npgettext(context, one, many, count)
+        return fill(text, {"n": count, **arguments})
+
+    environment.globals.update(_=gettext, ngettext=ngettext, pgettext=pgettext, npgettext=npgettext)
     environment.finalize = shown

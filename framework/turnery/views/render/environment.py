@@ -18,7 +18,7 @@ from jinja2 import (
 from jinja2.debug import rewrite_traceback_stack
 
 from turnery.views.assets.files import game_assets
-from turnery.views.i18n.translations import install, translator
+from turnery.views.i18n.translations import MARKERS, install, translator
 from turnery.views.render.attributes import plain
 from turnery.views.render.calls import PlainEnvironment, ReusingEnvironment
 from turnery.views.render.compiler import VIEW_FILE
@@ -96,7 +96,7 @@ class GameTemplate:
         for kind in (MapHelpers, PreviewHelpers, DiceHelpers, ScoreHelpers):
             parts |= kind(reader, sprites).by_name()
         helpers = Helpers(reader, sprites).by_name() | called_helpers(parts, module.folder)
-        helpers |= {name: environment.globals[name] for name in ("_", "ngettext")}
+        helpers |= {name: environment.globals[name] for name in MARKERS}
         environment.globals.update(helpers)
         environment.trust(helpers.values())
         self._template: Template = environment.get_template(VIEW_FILE)

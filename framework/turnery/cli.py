@@ -1,15 +1,31 @@
 """The `turnery` command."""
 
 import importlib
+import io
+import os
 import pkgutil
+import sys
+from typing import Any
 
 import click
 
 from turnery import commands
 
 
+def _escape_what_cannot_be_printed() -> None:
+    """On Windows, output to a pipe or a file has an encoding that lacks most characters."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+        if sys.stdout.encoding.lower() != "utf-8":  # for the processes that a command starts
+            os.environ["PYTHONIOENCODING"] = f"{sys.stdout.encoding}:backslashreplace"
+
+
 class _LazyGroup(click.Group):
     """Imports only the command that runs, so that `serve` can patch for gevent first."""
+
+    def main(self, *args: Any, **options: Any) -> Any:
+        _escape_what_cannot_be_printed()
+        return super().main(*args, **options)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         names = (found.name for found in pkgutil.iter_modules(commands.__path__))

@@ -85,9 +85,10 @@ def plays_the_same_elsewhere(source: Source, plays: list[Play]) -> Iterator[Find
     done = subprocess.run(
         [sys.executable, "-P", "-m", f"{__package__}.replay_process", *game],
         input=json.dumps([play.record().to_json() for play in plays]),
-        env=os.environ | {"PYTHONHASHSEED": hash_seed},
+        env=os.environ | {"PYTHONHASHSEED": hash_seed, "PYTHONIOENCODING": "utf-8:replace"},
         capture_output=True,
-        text=True,
+        encoding="utf-8",
+        errors="replace",
         timeout=_SECONDS_ELSEWHERE,
         check=False,
     )

@@ -139,3 +139,21 @@ def test_a_game_that_fails_at_the_start_recovers(game, open_desk, old, new):
     assert "no table yet" in desk.error("play")
     desk.save("game.py", new, old)
     assert desk.places == [] and desk.update(1)["offers"]
+
+
+@pytest.mark.parametrize(
+    ("file", "slip", "cause"),
+    [
+        ("style.css", ".a { top: 0 left: 0 }", "a ; is missing between top and left"),
+        ("style.css", ".a { top: 0;\n.b { top: 0 }", "this { is never closed"),
+        ("view.html", '{% if false %}<i {{ mark("tkae") }}>{% endif %}', "no state has act_tkae"),
+        ("view.html", '{% for a in ["tak"] %}<i {{ mark(a) }}>{% endfor %}', "has act_tak."),
+        ("view.html", '<i {{ mark("take", jem=1) }}></i>', "the argument jem"),
+        ("view.html", '{{ ask_before("tkae", "?") }}', "no state has act_tkae"),
+    ],
+)
+def test_a_slip_that_nothing_else_would_show_is_named_with_its_line(desk, file, slip, cause):
+    text = (desk.folder / file).read_text()
+    assert not desk.places
+    desk.save(file, text, text + slip)
+    assert desk.places == [f"{file}:{len(text.splitlines()) + 1}"] and cause in desk.text

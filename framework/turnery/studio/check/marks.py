@@ -4,7 +4,10 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
+
+from jinja2 import Environment, TemplateSyntaxError, nodes
 
 from turnery.engine.actions import actions_of
 from turnery.engine.match import Match
@@ -15,6 +18,8 @@ Marks = list[tuple[str, dict[str, Any]]]
 
 _HANDLES = r"export\s+const\s+handles\s*=\s*\[([^\]]*)\]"
 _MOST_OF_A_RANGE = 1000
+_NAME_AN_ACTION = ("mark", "ask_before", "move_preview")
+_DRAWN_MARK = re.compile(r" data-mark-([\w-]+)='")
 
 
 def _handled_by_script(source: Source) -> list[str]:
@@ -23,8 +28,9 @@ def _handled_by_script(source: Source) -> list[str]:
 
 
 def _mark_in_template(source: Source, action: str, param: str = "") -> str:
-    call = rf"mark\(\s*[\"']{action}[\"']"
-    found = source.find(rf"{call}[^\n]*\b{param}\s*=", ".html") or source.find(call, ".html")
+    name = rf"\s*[\"']{re.escape(action)}[\"']"
+    places = [rf"mark\({name}[^\n]*\b{param}\s*=", rf"mark\({name}", rf"[(=]{name}", name[3:]]
+    found = next(filter(None, (source.find(place, ".html") for place in places)), None)
     return found or str(source.folder / "view.html")
 
 
@@ -42,21 +48,44 @@ def unsent_actions(source: Source) -> Iterator[Finding]:
             )
 
 
+def misnamed_marks(source: Source) -> Iterator[Finding]:
+    """As the templates have them, so also those that no page has drawn yet."""
+    trees = []
+    for text in source.texts(".html").values():
+        with suppress(TemplateSyntaxError):  # drawing the page reports it
+            trees.append(Environment().parse(text))
+    own = {macro.name for tree in trees for macro in tree.find_all(nodes.Macro)}
+    marks: Marks = []
+    for call in (call for tree in trees for call in tree.find_all(nodes.Call)):
+        helper, given = getattr(call.node, "name", ""), {kw.key: kw.value for kw in call.kwargs}
+        action = given.get("action") if helper == "dice" else next(iter(call.args), None)
+        if helper in {*_NAME_AN_ACTION, "dice"} - own and isinstance(action, nodes.Const):
+            marks.append((str(action.value), given if helper == "mark" else {}))
+    return stray_marks(source, marks)
+
+
+def drawn_marks(html: str) -> Marks:
+    """Without their values. Far quicker than parsing the page."""
+    names = (name.split("-") for name in dict.fromkeys(_DRAWN_MARK.findall(html)))
+    return [(action, dict.fromkeys(params)) for action, *params in names]
+
+
 def stray_marks(source: Source, marks: Marks) -> Iterator[Finding]:
     params: dict[str, set[str]] = defaultdict(set)
     for state in source.module.rules.states.values():
         for name, action in actions_of(state).items():
             params[name].update(action.params)
     for name, given in dict.fromkeys((name, tuple(args)) for name, args in marks):
+        stray = [each for each in given if each not in params.get(name, given)]
         if name not in params:
             why = f"a mark names the action {name}, but no state has act_{name}"
             fix = f"Use one of: {', '.join(params)}."
-        elif stray := [each for each in given if each not in params[name]]:
+        elif stray:
             why = f"a mark gives the argument {stray[0]}, which act_{name} does not have"
             fix = f"Use its own arguments: {', '.join(sorted(params[name])) or 'it has none'}."
         else:
             continue
-        yield Finding("marks", _mark_in_template(source, name), why, fix)
+        yield Finding("marks", _mark_in_template(source, name, *stray[:1]), why, fix)
 
 
 def unmarked_moves(source: Source, match: Match, seat: int, marks: Marks) -> Iterator[Finding]:

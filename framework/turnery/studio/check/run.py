@@ -23,6 +23,7 @@ _OF_FILES = (
     declarations.unread_settings,
     repeatable.outside_chance,
     marks.unsent_actions,
+    marks.misnamed_marks,
     wording.bare_python_text,
     wording.bare_helper_text,
     stylesheet.asset_problems,

@@ -13,6 +13,7 @@ from turnery.engine.match import Match
 from turnery.engine.text import format_message
 from turnery.modules.time_limit import time_limit
 from turnery.paths import TEMPLATES
+from turnery.studio.check.marks import drawn_marks, stray_marks
 from turnery.studio.dev.diagram import lay_out
 from turnery.studio.dev.machine import observed_edges
 from turnery.studio.dev.positions import SavedPositions
@@ -91,7 +92,8 @@ class Pages:
             title = "This position does not fit the rules: replay its moves, or start a new game"
             with self._reporting(title, problems):
                 table = self._table(as_move, user_agent, problems)
-        warnings = [from_text("Warning", text, bench.folder) for text in self._warnings()]
+        texts = [*self._warnings(), *self._stray_marks(table["seats"])]
+        warnings = [from_text("Warning", text, bench.folder) for text in dict.fromkeys(texts)]
         for found in bench.trial_problems if not bench.load_problem else ():
             if not any(found.repeats(shown) for shown in (*problems, *warnings)):
                 problems.append(found)
@@ -126,6 +128,13 @@ class Pages:
             read_catalogue(catalogue_path(bench.folder, bench.language), bench.language)
         except TranslationError as error:
             yield str(error)
+
+    def _stray_marks(self, seats: list[Seat]) -> Iterator[str]:
+        if game := self._bench.game:
+            html = "".join(part for seat in seats for part in (seat.update or {}).get("page", ()))
+            for each in (*game.misnamed_marks, *stray_marks(game.source, drawn_marks(html))):
+                if not each.is_waived:
+                    yield f"{each.where}: {each.why}. {each.fix}"
 
     @contextmanager
     def _reporting(self, title: str, problems: list[Problem]) -> Iterator[None]:

@@ -14,6 +14,8 @@ from turnery.engine.errors import GameFault, Refusal
 from turnery.modules import GameModule, load_module
 from turnery.modules.records import Record
 from turnery.modules.time_limit import SECONDS, Overdue, time_limit
+from turnery.studio.check.findings import Finding
+from turnery.studio.check.marks import misnamed_marks
 from turnery.studio.check.source import Source
 from turnery.studio.dev.debugging import DebugAction, debug_actions
 from turnery.studio.dev.errors import StudioError
@@ -43,13 +45,15 @@ class LoadedGame:
     source: Source
     edges: list[Edge]
     debug_actions: dict[str, DebugAction]
+    misnamed_marks: list[Finding]
 
     @classmethod
     def read(cls, folder: Path) -> "LoadedGame":
         with time_limit(SECONDS * 2):
             module = load_module(folder)
         source = Source(module)
-        return cls(module, source, written_edges(source), debug_actions(module.rules.game))
+        actions, marks = debug_actions(module.rules.game), list(misnamed_marks(source))
+        return cls(module, source, written_edges(source), actions, marks)
 
 
 class Workbench:

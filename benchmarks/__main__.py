@@ -5,7 +5,7 @@ import sys
 import time
 from dataclasses import replace
 
-from benchmarks import bots, comparison, growth, maps, pages, release, restart, search, studio
+from benchmarks import art, bots, comparison, growth, maps, pages, release, restart, search, studio
 from benchmarks.load import Effort, install_driver
 from benchmarks.processes import BenchmarkError
 from benchmarks.report import machine
@@ -21,7 +21,7 @@ GROUPS = {
     ],
     "release": [release.cost, release.storage, release.reversi, release.mixed],
     "outages": [restart.restart],
-    "authors": [bots.bots, studio.reload],
+    "authors": [bots.bots, studio.reload, art.art],
     "search": [search.simulation, search.against_random, search.against_own, search.against_mcts],
 }
 SECTIONS = {section.__name__: section for group in GROUPS.values() for section in group}

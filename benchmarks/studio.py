@@ -1,5 +1,6 @@
 """How soon `turnery dev` shows a saved file, in Chromium."""
 
+import os
 import shutil
 import time
 from pathlib import Path
@@ -8,6 +9,7 @@ from playwright.sync_api import Page
 
 from benchmarks.browser import chromium
 from benchmarks.load import Effort
+from benchmarks.processes import cpu_seconds
 from benchmarks.report import figure, table
 from benchmarks.servers import scratch, studio
 from turnery.modules import Catalog, game_folder
@@ -17,6 +19,7 @@ _STARTER = "starter"
 _HAS_TEXT = "(word) => document.body.textContent.includes(word)"
 _HAS_STYLE = """(word) =>
   getComputedStyle(document.querySelector(".t-board")).getPropertyValue("--saved") === word"""
+_PAINTED = "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 # For each file: what to add to it, and how to tell that the addition is on the page.
 _CHANGES = {
     "game.py": (
@@ -37,17 +40,21 @@ def _row(page: Page, folder: Path, saves: int) -> list[object]:
     for frame in frames:
         frame.wait_for_selector('.t-table[data-phase="ready"][data-version="11"]')
     row: list[object] = [folder.name, len(frames)]
+    cpu = []
     for name, (addition, is_shown) in _CHANGES.items():
         original, seconds = (folder / name).read_text(), []
         for save in range(saves):
             time.sleep(1)  # lets the last change finish drawing
+            used = cpu_seconds(os.getpid())
             word, start = f"{Path(name).stem}-{save}", time.perf_counter()
             (folder / name).write_text(original + addition.replace("WORD", word))
             for frame in frames:
                 frame.wait_for_function(is_shown, arg=word, polling=20)
+            page.evaluate(_PAINTED)
             seconds.append(time.perf_counter() - start)
+            cpu.append(cpu_seconds(os.getpid()) - used)
         row.append(figure(seconds, 2))
-    return row
+    return [*row, figure(cpu, 2)]
 
 
 def reload(effort: Effort) -> str:
@@ -62,4 +69,4 @@ def reload(effort: Effort) -> str:
             with studio(folder) as url, browser.new_page() as page:
                 page.goto(url)
                 rows.append(_row(page, folder, effort.runs))
-    return table(["Game", "Viewers", *(f"`{name}`" for name in _CHANGES)], rows)
+    return table(["Game", "Viewers", *(f"`{name}`" for name in _CHANGES), "CPU"], rows)

@@ -26,14 +26,21 @@ export class Fit {
     const { style } = this.#board;
     const { scrollTop } = this.#stage;
     style.zoom = style.width = "";
-    const { offsetWidth: width, offsetHeight: height } = this.#board;
+    const [width, height] = [this.#board.offsetWidth, this.#neededHeight()];
     const across = Math.min(1, this.#frame.clientWidth / width || 1);
     // Only a phone's stage has a height.
-    const down = this.#stage.clientHeight / height;
+    const down = this.#stage.clientHeight / Math.max(1, height - 1);
     const zoom = down >= LEAST_FOR_HEIGHT * across ? Math.min(across, down) : across;
     if (zoom < across) style.width = `${width}px`; // or it would spread out again
     if (zoom < 1) style.zoom = Math.floor(zoom * 1000) / 1000;
     if (scrollTop) this.#stage.scrollTop = scrollTop;
+  }
+
+  /** Down to the first part that the game lets a player scroll for. */
+  #neededHeight() {
+    const rest = [...this.#board.querySelectorAll(".t-secondary")].filter((part) => part.offsetHeight);
+    const { top, bottom } = this.#board.getBoundingClientRect();
+    return Math.min(bottom, ...rest.map((part) => part.getBoundingClientRect().top)) - top;
   }
 
   /** Scrolls a phone's board to what can be chosen, unless some of that is in view. */

@@ -7,6 +7,7 @@ export class Fit {
   #board;
   #frame;
   #stage;
+  #zoom = 1;
 
   constructor(root) {
     this.#board = root.querySelector(".t-board");
@@ -20,9 +21,11 @@ export class Fit {
     });
     observer.observe(this.#frame);
     observer.observe(this.#stage);
+    this.#stage.addEventListener("scroll", () => this.#showIfMore(), { passive: true });
   }
 
-  scale() {
+  /** In the middle of a turn it does not grow, or its pieces would move away from the finger. */
+  scale(isMidTurn = false) {
     const { style } = this.#board;
     const { scrollTop } = this.#stage;
     style.zoom = style.width = "";
@@ -30,10 +33,17 @@ export class Fit {
     const across = Math.min(1, this.#frame.clientWidth / width || 1);
     // Only a phone's stage has a height.
     const down = this.#stage.clientHeight / Math.max(1, height - 1);
-    const zoom = down >= LEAST_FOR_HEIGHT * across ? Math.min(across, down) : across;
+    const most = isMidTurn && down ? Math.min(across, this.#zoom) : across;
+    const zoom = (this.#zoom = down >= LEAST_FOR_HEIGHT * across ? Math.min(most, down) : most);
     if (zoom < across) style.width = `${width}px`; // or it would spread out again
     if (zoom < 1) style.zoom = Math.floor(zoom * 1000) / 1000;
     if (scrollTop) this.#stage.scrollTop = scrollTop;
+    this.#showIfMore();
+  }
+
+  #showIfMore() {
+    const { classList, scrollHeight, scrollTop, clientHeight } = this.#stage;
+    classList.toggle("has-more", scrollHeight - scrollTop - clientHeight > 24);
   }
 
   /** Down to the first part that the game lets a player scroll for. */

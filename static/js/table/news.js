@@ -54,7 +54,7 @@ export class News {
 
   /** The viewer's own lines would push out the others' in the middle of a turn. */
   #showLatest() {
-    if (!this.#root.querySelector(".t-latest").getClientRects().length) return;
+    if (!this.#root.querySelector(".t-tabs").getClientRects().length) return;
     const items = [...this.#log.children];
     const others = items.filter((item) => !item.matches(".is-own"));
     const isAlone = this.#root.querySelectorAll(".t-panel").length === 1;

@@ -198,7 +198,7 @@ export class Table {
         this.#reactions.update(scene, facts.state);
         this.#dom.giveRoles();
         this.#widgets.update();
-        this.#fit.scale();
+        this.#fit.scale(scene.isOwn && scene.actions.length > 0);
       });
     const isStill = (piece) => this.#parts.isStill(piece);
     const arrival = hurry ? change() : animate(this.#root, change, isStill);

@@ -14,9 +14,8 @@ WATCH_WIDTH = """
   const look = () => {
     const page = document.documentElement;
     if (page) window.overflow = Math.max(window.overflow, page.scrollWidth - page.clientWidth);
-    requestAnimationFrame(look);
   };
-  look();
+  setInterval(look, 40);
 """
 
 # What a player has to see, but cannot: it is missing, cut off, covered or off the screen.
@@ -24,9 +23,10 @@ UNSEEN = """async ([seats, hasNews]) => {
   for (let frame = 0; frame < 4; frame++) await new Promise(requestAnimationFrame);
   const all = (selector) => [...document.querySelectorAll(selector)];
   const isAt = (target, { left, top, right, bottom }) => {
-    const y = (top + bottom) / 2;
-    const points = [[left + 2, y], [right - 2, y], [(left + right) / 2, top + 2], [(left + right) / 2, bottom - 2]];
-    return right > left && points.every(([x, y]) => target.contains(document.elementFromPoint(x, y)));
+    const [x, y] = [(left + right) / 2, (top + bottom) / 2];
+    const points = [[left + 2, y], [right - 2, y], [x, top + 2], [x, bottom - 2]];
+    const isOnTop = (point) => target.contains(document.elementFromPoint(...point));
+    return right > left && points.every(isOnTop);
   };
   const unseen = [];
   const need = (selector, least, within) => {
@@ -40,7 +40,8 @@ UNSEEN = """async ([seats, hasNews]) => {
   need(".t-panel .table-clock", seats, ".t-panel");
   need(".t-tab", 5, ".t-tab");
   const news = all(".t-latest p > *")[0];
-  if (hasNews && !(news && isAt(news.closest(".t-latest"), news.getClientRects()[0]))) unseen.push("news");
+  const isTold = news && isAt(news.closest(".t-latest"), news.getClientRects()[0]);
+  if (hasNews && !isTold) unseen.push("news");
   const stage = all(".t-stage")[0].getBoundingClientRect();
   const choices = all(".t-board .is-live").map((each) => each.getBoundingClientRect());
   const isOnStage = ({ top, bottom }) => top >= stage.top - 1 && bottom <= stage.bottom + 1;

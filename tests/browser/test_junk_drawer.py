@@ -120,9 +120,10 @@ def test_a_game_is_played_to_the_end_with_the_hint(served, sit):
 def test_a_finger_places_turns_and_flips_while_another_player_acts(served, sit):
     table, item = table_with(served, "HKLMNT", players=3)
     mine = sit(table, table.players[0], 360, 700, has_touch=True)
-    drawer = mine.root.locator(".mine .compartments").bounding_box()
-    assert drawer["y"] + drawer["height"] <= 700
-    assert drawer["width"] > 320
+    mine.page.get_by_role("button", name="Got it").tap()
+    drawer = mine.root.locator(".mine .compartments")
+    expect(drawer).to_be_in_viewport(ratio=1)
+    assert drawer.bounding_box()["width"] > 320
     expect(mine.button("Confirm")).to_be_disabled()
 
     mine.page.touchscreen.tap(*mine.point(2, 0, 4))

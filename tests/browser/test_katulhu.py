@@ -160,7 +160,7 @@ def test_a_phone_plays_the_computer_by_touch_on_one_screen(server, new_page):
     page = new_page(360, 740, has_touch=True)
     mine = Parlour.open(page, server, table, table.players[0])
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    for part in (".wheel", ".scores", ".cats", ".mine"):
+    for part in (".beats", ".cats", ".mine"):
         expect(mine.root.locator(part)).to_be_in_viewport(ratio=1)
     assert min(mine.toy(letter).bounding_box()["width"] for letter in TOYS) >= 44
 

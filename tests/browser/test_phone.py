@@ -7,6 +7,7 @@ from support.table_page import TablePage
 from turnery.modules import Catalog
 
 GAMES = Catalog().games
+LEISURELY = 11  # its clocks are the widest
 SIZES = [(360, 640), (640, 360)]
 
 WATCH_WIDTH = """
@@ -55,7 +56,7 @@ UNSEEN = """async ([seats, hasNews]) => {
 def test_what_a_player_needs_is_on_one_screen(served, new_page, game):
     seats = max(GAMES[game].info.players)
     people = [served.guest(f"{'W' * 31}{number}") for number in range(seats)]
-    table = served.seat(people, game, seats)
+    table = served.seat(people, game, seats, {200: LEISURELY})
     me = table.turn()[0]
     page = new_page(*SIZES[0], has_touch=True, reduced_motion="no-preference")
     page.add_init_script(WATCH_WIDTH)

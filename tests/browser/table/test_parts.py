@@ -196,8 +196,10 @@ def test_the_map_keeps_its_place_and_the_last_move_in_view(site, sit):
     expect(bob.root.locator(".t-preview-piece")).to_have_count(0)
 
 
-def test_fingers_pan_and_pinch_and_still_scroll_the_page(site, sit):
+def test_fingers_pan_and_pinch_and_still_scroll_the_board(site, sit):
     ann = sit(site.table("meadow", options=LARGE), width=360, height=640, has_touch=True)
+    ann.root.locator(".t-board").evaluate("board => board.style.paddingBottom = '60rem'")
+    scrolled = "document.querySelector('.t-stage').scrollTop"
     start = middle(ann.cell("0,0"))
     ann.swipe((start, shifted(start, 40, -60)))
     point = middle(ann.cell("0,0"))
@@ -206,17 +208,17 @@ def test_fingers_pan_and_pinch_and_still_scroll_the_page(site, sit):
     ann.swipe(*[(shifted(point, 30 * way, 0), shifted(point, 60 * way, 0)) for way in (-1, 1)])
     assert ann.cell("0,0").bounding_box()["width"] == pytest.approx(2 * width, abs=1)
     assert middle(ann.cell("0,0")) == pytest.approx(point, abs=2)
-    assert ann.page.evaluate("scrollY") == 0
+    assert ann.page.evaluate(scrolled) == 0
 
     for _swipe in range(6):
-        if not ann.page.evaluate("scrollY"):
-            ann.swipe(((100, 520), (100, 240)))
-    assert ann.page.evaluate("scrollY") > 0
+        if not ann.page.evaluate(scrolled):
+            ann.swipe(((100, 300), (100, 60)))
+    assert ann.page.evaluate(scrolled) > 0
 
     ann.button("Show the whole map").tap()
-    ann.page.evaluate("scrollTo(0, 0)")
-    ann.swipe((start, shifted(start, 0, -100)))
-    ann.page.wait_for_function("scrollY > 0")
+    ann.page.evaluate(f"{scrolled} = 0")
+    ann.swipe((start, shifted(start, 0, -60)))
+    ann.page.wait_for_function(f"() => {scrolled} > 0")
     ann.page.touchscreen.tap(*middle(ann.cell("0,11")))
     assert ann.tried == ["0,11", 4]
     assert ann.page.evaluate("document.documentElement.scrollWidth") == 360

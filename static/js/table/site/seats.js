@@ -64,6 +64,7 @@ export function enableSeats(root, transport, { seat: mine, words }, command) {
       clock.hidden = Number.isNaN(left) || Boolean(seated(seat)?.bot || seated(seat)?.left);
       if (!clock.hidden) clock.textContent = formatTime(left, words);
       clock.classList.toggle("is-running", Boolean(running));
+      clock.classList.toggle("is-long", clock.textContent.length > 5);
       clock.classList.toggle("is-late", left < 0);
       const isLate = late.includes(seat) || (!clock.hidden && running && left < 0);
       replace.hidden = !isLate || seat === mine || !amPlaying();

@@ -3,6 +3,7 @@
 
 import { Backoff, jitter } from "./backoff.js";
 import { adopt, morph, morphChildren } from "./morph.js";
+import { callBackToRoom } from "./notices/room.js";
 import { Socket } from "./socket.js";
 
 const POLL_MS = 4000;
@@ -13,7 +14,7 @@ const LIST_PAUSE_MS = 1000; // on a busy site, news never stops
 const WAIT_IS_OVER = 205;
 
 /** A function that fetches `url()` and shows it: one request at a time, and the last one counts. */
-function refresher(url, show, pause = 0) {
+function refresher(url, show, { pause = 0, looked } = {}) {
   const backoff = new Backoff(1000, LONGEST_RETRY_MS);
   let busy = false;
   let again = false;
@@ -28,6 +29,7 @@ function refresher(url, show, pause = 0) {
       if (response.status >= 500 || response.status === 429) throw new Error(response.statusText);
       const template = document.createElement("template");
       template.innerHTML = await response.text();
+      await looked?.(response.status === WAIT_IS_OVER);
       if (response.status === WAIT_IS_OVER) return location.reload();
       if (response.ok) show(template.content, again);
       backoff.succeed();
@@ -48,11 +50,12 @@ function showSections(sections) {
 function follow(region) {
   const { live, table } = region.dataset;
   adopt(region);
-  const refresh = table
-    ? refresher(() => live, (seats) => morphChildren(region, seats))
-    : refresher(() => live, showSections, LIST_PAUSE_MS);
-  const refreshIfSeen = () => (table || !document.hidden) && refresh();
   const socket = new Socket({});
+  const looked = table && callBackToRoom(socket, table);
+  const refresh = table
+    ? refresher(() => live, (seats) => morphChildren(region, seats), { looked })
+    : refresher(() => live, showSections, { pause: LIST_PAUSE_MS });
+  const refreshIfSeen = () => (table || !document.hidden) && refresh();
   socket.on("connect", () => {
     if (table) socket.emit("watch", { table, moves: false });
     else socket.emit("lobby", {});

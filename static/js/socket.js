@@ -12,6 +12,8 @@ const PROVEN_AFTER = 30_000;
 /** Connects at once, and again whenever the link drops. Besides the server's events it emits
  * "connect", and "disconnect" when a link is lost or an attempt fails. */
 export class Socket {
+  /** The page's own, which what is common to all pages shares. */
+  static first = null;
   connected = false;
   #auth;
   #link = null;
@@ -25,6 +27,7 @@ export class Socket {
 
   constructor({ auth = {} } = {}) {
     this.#auth = auth;
+    Socket.first ??= this;
     addEventListener("offline", () => this.#drop());
     // Someone who comes back to the page should not sit out a long pause.
     const hurry = () => document.hidden || this.#link || this.#open();

@@ -8,7 +8,9 @@ from urllib.parse import unquote, urlsplit
 
 import click
 
+from turnery.commands._mail_options import mail_from_option, require_both, smtp_option
 from turnery.commands._options import data_option, database_option, games_option
+from turnery.site.notices.push.allow_list import parse_services
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -86,6 +88,13 @@ def _days(context: click.Context, option: click.Parameter, text: str | None) -> 
     return float(text)
 
 
+def _push_services(context: click.Context, option: click.Parameter, text: str) -> tuple[str, ...]:
+    try:
+        return parse_services(text)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from error
+
+
 @click.command()
 @_option("--host", default="127.0.0.1", help="The address to listen on.")
 @_option("--port", default=8000, type=click.IntRange(0, 65535), help="0 takes any free port.")
@@ -125,6 +134,23 @@ def _days(context: click.Context, option: click.Parameter, text: str | None) -> 
     type=click.FloatRange(0, 1024),
     help="The CPU that all searching bots share, in cores. More bots then play more weakly.",
 )
+@smtp_option
+@mail_from_option
+@_option(
+    "--mail-delay",
+    metavar="SECONDS",
+    default=300,
+    type=click.IntRange(0, 12 * 3600),
+    help="A notice is mailed if it is still unread after this long.",
+)
+@_option(
+    "--push-services",
+    metavar="HOSTS",
+    default="default",
+    callback=_push_services,
+    help="The only hosts to which Web Push is posted, with commas between. `default` stands for "
+    "those of the common browsers, and `none` turns push off.",
+)
 @_option("--metrics", metavar="[HOST:]PORT", callback=_address, help="Serve Prometheus metrics.")
 @_option(
     "--log-level",
@@ -134,6 +160,8 @@ def _days(context: click.Context, option: click.Parameter, text: str | None) -> 
 )
 def command(no_rate_limits: bool, **flags: Any) -> None:
     """Run the site."""
+    if flags["smtp"] or flags["mail_from"]:
+        require_both(flags["smtp"], flags["mail_from"])
     if flags["workers"] > 1 and not flags["redis"]:
         raise click.ClickException(
             "Several workers need --redis URL. Without Redis they cannot tell each other of "

@@ -8,6 +8,7 @@ from turnery.site.accounts import appearance
 from turnery.site.accounts import pages as account_pages
 from turnery.site.invitations import pages as invitation_pages
 from turnery.site.lobby import front, waiting_room
+from turnery.site.notices import routes as notices
 from turnery.site.services import Services
 from turnery.site.table import page as table_page
 from turnery.site.web import assets, errors, forms, security, templating
@@ -21,6 +22,7 @@ PAGE_GROUPS = (
     help,
     front,
     invitation_pages,
+    *notices.PAGE_GROUPS,
     profiles,
     table_page,
     waiting_room,

@@ -6,6 +6,7 @@ from turnery.modules import Catalog
 from turnery.site.accounts.preferences import Preferences
 from turnery.site.accounts.service import Accounts
 from turnery.site.lobby.game_access import GameAccess
+from turnery.site.notices.service import NoticeService
 from turnery.site.reload.reloader import Reloader
 from turnery.site.settings import Settings
 from turnery.site.table.presence import Presence
@@ -45,6 +46,7 @@ class Services:
             self._require_playable,
             settings.bot_cores / settings.workers,
         )
+        self.notices = NoticeService(settings, database, catalog, bus, self.tables, self.accounts)
 
     def _require_playable(self, game: str, user: int) -> None:
         if not self.game_access.is_open_to_all(game):

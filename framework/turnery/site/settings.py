@@ -2,7 +2,9 @@
 
 import os
 import secrets
+import socket
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -29,11 +31,21 @@ class Settings:
     forum_url: str | None = None
     keep_replays: float | None = None
     bot_cores: float = 0.5
+    smtp: str | None = field(default=None, repr=False)
+    mail_from: str | None = None
+    mail_delay: int = 300
+    push_services: Sequence[str] = ()
     metrics: str | None = None
     log_level: str = "info"
     secret_key: str = field(default="", repr=False)
     run: str = field(default_factory=lambda: secrets.token_hex(8), compare=False)
     """Names this server, whose workers share their copies of the games."""
+
+    @property
+    def site_url(self) -> str:
+        """For links in mail. Never taken from a request, whose Host header anyone can choose."""
+        host = socket.gethostname() if self.host in ("", "0.0.0.0", "::") else self.host
+        return self.public_url or f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
 
     @property
     def secure(self) -> bool:

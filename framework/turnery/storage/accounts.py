@@ -130,6 +130,12 @@ class AccountStore:
         except IntegrityError:
             raise NameTaken(values.get("name")) from None
 
+    def replace_password(self, user_id: int, old_hash: str, new_hash: str) -> bool:
+        """False if the password has changed since `old_hash` was read."""
+        query = update(users).where(users.c.id == user_id, users.c.password_hash == old_hash)
+        with self._database.write() as conn:
+            return bool(conn.execute(query.values(password_hash=new_hash)).rowcount)
+
     def erase_user(self, user_id: int) -> None:
         """Forgets all that is personal. The row stays, because seats and results refer to it."""
         blank = {"name": "", "name_key": None, "password_hash": None, "language": None}

@@ -48,7 +48,7 @@ def mark_read(
     ids: Collection[int] | None = None,
     subject: str | None = None,
 ) -> bool:
-    """All of the users' notices, or those with these ids or about this table or tournament."""
+    """All of the users' notices, or those with these ids, or about this table or tournament."""
     wanted = sa.select(notices.c.id).where(notices.c.user_id.in_(users), ~notices.c.is_read)
     if ids is not None:
         wanted = wanted.where(notices.c.id.in_(ids))

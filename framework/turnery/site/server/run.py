@@ -38,6 +38,9 @@ def serve(settings: Settings, on_ready: Callable[[str], None]) -> None:
     allow_many_sockets()
     listener = listen(settings.host, settings.port)
     address = address_of(listener)
+    settings = dataclasses.replace(settings, port=listener.getsockname()[1])
+    if settings.smtp and not settings.public_url:
+        log.warning("Without --public-url, links in mail lead to %s", settings.site_url)
     if settings.workers == 1:
         _work(settings, listener, 0, stop_signal(), lambda: on_ready(address))
     else:
@@ -104,6 +107,7 @@ def _work(
     if settings.metrics:
         _serve_metrics(settings.metrics, number)
     services.tables.open(services.settings.keep_replays)
+    services.notices.courier.start()
     gc.freeze()  # what start-up made is here to stay, so collections need not walk it
     gc.set_threshold(10_000)  # at the usual 700, collections mostly walk moves that are in flight
     server.start()
@@ -118,6 +122,7 @@ def _work(
     while (server.requests_running or gateway.events_running) and time.monotonic() < deadline:
         gevent.sleep(0.02)
     gateway.close()
+    services.notices.courier.stop()
     services.tables.close()
     services.bus.close()
     services.database.close()

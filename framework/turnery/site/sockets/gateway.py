@@ -20,6 +20,7 @@ from turnery.site.server import metrics
 from turnery.site.services import Services
 from turnery.site.sockets.connection import Connection, Event, SocketServer
 from turnery.site.sockets.lobby import LobbyNews
+from turnery.site.sockets.notices import NoticeNews
 from turnery.site.sockets.subscriptions import Subscriptions
 from turnery.site.sockets.visitor import Visitor
 from turnery.site.table import commands
@@ -55,10 +56,12 @@ class Gateway:
         self._presence = services.presence
         self._subscriptions = Subscriptions(services)
         self._lobby = LobbyNews(services.bus)
+        self._notices = NoticeNews(services.bus, self._visitors.values())
         self._handlers: dict[str, Callable[[Visitor, Body], Body]] = {
             "watch": self._subscriptions.watch,
             "unwatch": self._subscriptions.unwatch,
             "lobby": self._lobby.subscribe,
+            "notices": self._notices.subscribe,
         }
         settings = services.settings
         self._server = SocketServer(app, self, settings.public_url, settings.offers_long_polling)
@@ -123,6 +126,7 @@ class Gateway:
         if visitor := self._visitors.pop(connection, None):
             visitor.gone = True
             self._lobby.remove(visitor)
+            self._notices.remove(visitor)
             for table_id in list(visitor.tables):
                 self._subscriptions.leave(visitor, table_id)
             if visitor.caller.user:

@@ -13,4 +13,5 @@ class Visitor:
     caller: Caller
     login: int | None
     tables: set[str] = field(default_factory=set)  # an index, kept by the broadcasts that have it
+    is_hidden: bool = False  # its page is in a tab that nobody sees
     gone: bool = False

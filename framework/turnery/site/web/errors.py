@@ -28,6 +28,7 @@ _STATUS_BY_CODE = {
     "game_removed": 409,
     "replay_removed": 410,
     "rate_limited": 429,
+    "too_many_devices": 429,
     "too_many_tables": 429,
     "too_many_invitations": 429,
 }

@@ -2,10 +2,12 @@
 
 import re
 import secrets
+from collections.abc import Callable
 from datetime import timedelta
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
-from flask import Flask, Response, abort, request, session, url_for
+from flask import Flask, Response, abort, current_app, request, session, url_for
 from flask.sessions import SecureCookieSessionInterface
 from flask_wtf.csrf import generate_csrf, validate_csrf
 from markupsafe import Markup
@@ -38,6 +40,8 @@ HEADERS = {
 }
 
 _LOCAL_PATH = re.compile(r"/(?!/)[^\\\x00-\x20\x7f]{0,2000}")
+_View = TypeVar("_View", bound=Callable[..., Any])
+_exempt_views: set[Callable[..., Any]] = set()
 
 
 class _Sessions(SecureCookieSessionInterface):
@@ -77,6 +81,12 @@ def csrf_field() -> Markup:
     return field.format("csrf_token", csrf_token()) + form_id
 
 
+def without_csrf(view: _View) -> _View:
+    """For a view that acts in nobody's name, and whose address is itself the secret."""
+    _exempt_views.add(view)
+    return view
+
+
 def safe_next(url: str | None, default: str = "/") -> str:
     """`url` if it is a path on this site, and otherwise the default."""
     return url if url and _LOCAL_PATH.fullmatch(url) else default
@@ -109,6 +119,8 @@ def _refuse_nul() -> None:
 
 def _check_csrf() -> None:
     if request.method in ("GET", "HEAD", "OPTIONS") or request.routing_exception:
+        return
+    if current_app.view_functions[request.endpoint or ""] in _exempt_views:
         return
     # Another site can make a browser send its cookies, but not an Authorization header.
     if bearer_token() is not None:

@@ -88,7 +88,6 @@ export function enableSeats(root, transport, { seat: mine, words }, command) {
   transport.on("table", (summary) => {
     table = summary;
     late = table.late;
-    root.classList.toggle("has-rematch", Boolean(table.rematch));
     setClocks(table.status === "playing" ? table.clocks : null);
     showPresence();
     showVote();

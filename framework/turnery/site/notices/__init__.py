@@ -1,0 +1,1 @@
+"""The inbox, and push and e-mail for those who are away."""

@@ -1,0 +1,1 @@
+"""E-mail: notices, confirming an address and resetting a password."""

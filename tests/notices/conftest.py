@@ -61,7 +61,9 @@ def post(request, tmp_path_factory):
     with ExitStack() as stack:
         mail, push = stack.enter_context(MailServer()), stack.enter_context(PushService())
         settings = {
-            "database": None if request.param == "sqlite" else stack.enter_context(fresh_postgres()),
+            "database": None
+            if request.param == "sqlite"
+            else stack.enter_context(fresh_postgres()),
             "public_url": "http://localhost",
             "smtp": mail.url,
             "mail_from": SENDER,

@@ -113,7 +113,9 @@ def test_names_stay_text_and_one_post_unsubscribes(post):
 def test_a_reset_link_works_once_and_expires_and_tells_nothing(post):
     ann, visitor = post.member("Ann"), post.site.visitor()
     name = ann.user.name
-    answers = [visitor.do("/password/forgotten", who=who) for who in ("nobody", ann.address.upper())]
+    answers = [
+        visitor.do("/password/forgotten", who=who) for who in ("nobody", ann.address.upper())
+    ]
     assert answers[0] == answers[1]
     [mail] = wait_until(lambda: post.run() or post.mail.to(ann.address))
     link = link_in(mail)
@@ -154,7 +156,9 @@ def test_a_deleted_account_leaves_no_address_and_gets_no_mail(post):
     post.wait(DELAY)
     assert post.subjects(ann) == []
     with post.site.services.database.read() as conn:
-        assert ann.address not in conn.exec_driver_sql("SELECT address FROM mail_addresses").scalars()
+        assert (
+            ann.address not in conn.exec_driver_sql("SELECT address FROM mail_addresses").scalars()
+        )
 
 
 def test_a_site_offers_only_what_it_can_do(tmp_path):

@@ -151,7 +151,7 @@ def _follow(
 
     changes.void += [notice.id for notice in turns.values()]
     waited_for = {notice.user_id for notice in turns.values()}
-    for user in _users([seat for seat in table.seats if seat.left]):
+    for user in _users([seat for seat in table.seats if seat.departure == "late"]):
         if user in waited_for:
             changes.new.append(notice_row(Kind.REPLACED, user, table.id))
     yet_to_move = _users([s for s in table.people if not table.turn.decisions[s.number - 1]])

@@ -7,7 +7,7 @@ from flask import Blueprint
 from turnery.site.accounts.identity import current_language, require_user
 from turnery.site.notices.wording import seconds_left
 from turnery.site.services import services
-from turnery.site.table.table_json import seat_names
+from turnery.site.table.seat_names import seat_names
 from turnery.site.web import limits
 from turnery.site.web.payload import Body
 from turnery.storage.accounts import User

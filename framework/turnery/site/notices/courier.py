@@ -127,7 +127,8 @@ class Courier:
         wanted = {
             delivery: notices.get(delivery.notice_id)
             for delivery in claimed
-            if not is_too_old(delivery) and (delivery.notice_id in notices or not delivery.notice_id)
+            if not is_too_old(delivery)
+            and (delivery.notice_id in notices or not delivery.notice_id)
         }
         if dropped := [delivery for delivery in claimed if delivery not in wanted]:
             with self._database.write() as conn:

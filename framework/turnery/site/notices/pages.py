@@ -48,7 +48,7 @@ def status() -> ResponseReturnValue:
     shown = _count(user, subject)
     if table_id:
         waiting = len(_waiting(user, table_id))
-        label = ngettext("Next table ({n} waits)", "Next table ({n} wait)", waiting)
+        label = ngettext("Next table: {n} is waiting", "Next table: {n} are waiting", waiting)
         shown |= {"waiting": waiting, "waiting_label": identity.translate(label)}
         shown["rematch"] = services().notices.inbox.has_rematch_offer(user.id, table_id)
     return shown
@@ -105,7 +105,10 @@ def bell() -> dict[str, Any]:
     """For the header of a signed-in visitor."""
     login = identity.current_login()
     subject, table_id = _subject(request.path)
-    return _count(identity.require_user(), subject) | {"table": table_id, "login": login and login.id}
+    return _count(identity.require_user(), subject) | {
+        "table": table_id,
+        "login": login and login.id,
+    }
 
 
 @blueprint.app_template_global()

@@ -10,15 +10,18 @@ from urllib.parse import quote
 
 from babel.dates import format_timedelta
 
-from turnery.engine.text import Text, _, format_message, to_message
+from turnery.engine.results import is_draw
+from turnery.engine.text import Text, _
 from turnery.modules import Catalog, GameModule
-from turnery.site.table.table_json import seat_names
+from turnery.site.table.seat_names import say, seat_names
 from turnery.storage.accounts import AccountStore
 from turnery.storage.database import Database
 from turnery.storage.notices import Kind, Notice
 from turnery.storage.tables import read_summaries
 from turnery.tables import Listing, TableService
 from turnery.views.i18n.translations import translator
+
+_Lines = tuple[Text, *tuple[Text | None, ...]]  # a title, and the parts of its text
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,10 +33,6 @@ class Worded:
     text: str
     path: str
     module: GameModule | None
-
-
-def say(text: Text | str, language: str) -> str:
-    return format_message(to_message(text), translator(language)) if text else ""
 
 
 def seconds_left(tables: TableService, table: Listing, seat: int | None) -> float | None:
@@ -81,13 +80,16 @@ class Wording:
 
     def _of_table(
         self, notice: Notice, table: Listing, game: str, sender: str, language: str
-    ) -> tuple[Text | str, ...]:
-        """The title, and the parts of the text."""
+    ) -> _Lines:
         seat = table.seat_of(notice.user_id)
         company = _company(table, seat, language)
         match notice.kind:
             case Kind.TURN:
-                return _("Your turn in {game}", game=game), company, self._time(table, seat, language)
+                return (
+                    _("Your turn in {game}", game=game),
+                    company,
+                    self._time(table, seat, language),
+                )
             case Kind.TIME_LOW:
                 title = _("Your time is running out in {game}", game=game)
                 return title, company, self._time(table, seat, language)
@@ -105,12 +107,14 @@ class Wording:
                 return _("Your game of {game} has started", game=game), company
             case Kind.REPLACED:
                 return _("A stand-in has taken your seat in {game}", game=game), company
-        return _result(table, seat, game), company, table.end_message or ""
+        module = self._catalog.games.get(table.game)
+        is_coop = module is not None and module.rules.plays_together(table.options)
+        return _result(table, seat, game, is_coop), company, table.end_message
 
-    def _time(self, table: Listing, seat: int | None, language: str) -> Text | str:
+    def _time(self, table: Listing, seat: int | None, language: str) -> Text | None:
         left = seconds_left(self._tables, table, seat)
         if left is None:
-            return ""
+            return None
         if left <= 0:
             return _("Out of time")
         time = format_timedelta(timedelta(seconds=left), threshold=2, locale=language)
@@ -123,30 +127,29 @@ def _path(notice: Notice) -> str:
     return f"/tournaments/{quote(notice.tournament or '')}"
 
 
-def _company(table: Listing | None, seat: int | None, language: str) -> Text | str:
+def _company(table: Listing | None, seat: int | None, language: str) -> Text | None:
     names = seat_names(table, language) if table else {}
     others = ", ".join(name for number, name in names.items() if number != seat)
-    return _("With {names}", names=others) if others else ""
+    return _("With {names}", names=others) if others else None
 
 
-def _result(table: Listing, seat: int | None, game: str) -> Text:
+def _result(table: Listing, seat: int | None, game: str, is_coop: bool) -> Text:
     if table.started_at is None:
         return _("Your table of {game} was closed", game=game)
     result = table.result or []
     own = next((line for line in result if line["seat"] == seat), None)
     if own is None or table.status != "finished":
         return _("Your game of {game} was abandoned", game=game)
+    if is_draw(result, is_coop):
+        return _("Your game of {game} is a draw", game=game)
     if own["won"]:
-        rivals = [line for line in result if line.get("team", line) != own.get("team", own)]
-        if any(line["won"] for line in rivals):
-            return _("You share the win in {game}", game=game)
         return _("You won at {game}", game=game)
-    if len({line["rank"] for line in result}) <= 2 and own["rank"] <= 2:
+    if is_coop or len({line.get("team") or line["seat"] for line in result}) <= 2:
         return _("You lost at {game}", game=game)
     return _("You finished in place {rank} at {game}", rank=own["rank"], game=game)
 
 
-def _of_tournament(notice: Notice, table: Listing | None, language: str) -> tuple[Text | str, ...]:
+def _of_tournament(notice: Notice, table: Listing | None, language: str) -> _Lines:
     name, rank = notice.details["name"], notice.details.get("rank")
     if notice.kind == Kind.ROUND:
         title = _("Round {number} of {name} has begun", number=notice.details["round"], name=name)

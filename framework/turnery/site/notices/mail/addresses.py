@@ -117,7 +117,9 @@ class Addresses:
         if (found := self.to_reset(token)) is None:
             return None
         address, old_hash = found
-        if not self._accounts.store.replace_password(address.user_id, old_hash, hash_password(password)):
+        if not self._accounts.store.replace_password(
+            address.user_id, old_hash, hash_password(password)
+        ):
             return None
         if user := self._accounts.user(address.user_id):
             self._accounts.end_logins(user)

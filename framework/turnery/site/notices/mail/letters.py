@@ -67,7 +67,9 @@ def compose(letter: Letter, sender: Address, recipient: str) -> EmailMessage:
 
 def _plain_text(letter: Letter) -> str:
     paragraphs = [[letter.greeting]]
-    paragraphs += [[item.title, item.text, item.link.url if item.link else ""] for item in letter.items]
+    paragraphs += [
+        [item.title, item.text, item.link.url if item.link else ""] for item in letter.items
+    ]
     paragraphs += [[letter.footnote], *(list(link) for link in letter.footer_links)]
     return "\n\n".join("\n".join(filter(None, lines)) for lines in paragraphs if any(lines)) + "\n"
 

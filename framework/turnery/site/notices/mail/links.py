@@ -23,7 +23,10 @@ class Links:
         return self._serializer(purpose).dumps([address.user_id, facts])
 
     def read(
-        self, purpose: Purpose, token: str, facts_of: Callable[[int], tuple[MailAddress | None, str]]
+        self,
+        purpose: Purpose,
+        token: str,
+        facts_of: Callable[[int], tuple[MailAddress | None, str]],
     ) -> tuple[MailAddress, str] | None:
         """The user's address and password hash from `facts_of`, if the token still holds."""
         try:

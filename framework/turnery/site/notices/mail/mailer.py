@@ -7,15 +7,16 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from turnery.engine.text import _, ngettext
+from turnery.engine.text import Text, _, ngettext
 from turnery.site.notices.mail import smtp
 from turnery.site.notices.mail.letters import Item, Letter, Link, compose
 from turnery.site.notices.mail.links import Links
 from turnery.site.notices.mail.syntax import parse_sender, parse_server
 from turnery.site.notices.mail.topics import is_wanted
 from turnery.site.notices.sending import deliver, ids_of
-from turnery.site.notices.wording import Worded, Wording, say
+from turnery.site.notices.wording import Worded, Wording
 from turnery.site.settings import Settings
+from turnery.site.table.seat_names import say
 from turnery.storage import mail_addresses, outbox
 from turnery.storage.accounts import AccountStore
 from turnery.storage.database import Database
@@ -27,7 +28,7 @@ from turnery.tables.speeds import DAY, HOUR
 MAILS_PER_DAY = 20
 BETWEEN_TURN_MAILS = HOUR  # of one table
 
-_BUTTONS: dict[str, str] = {
+_BUTTONS: dict[str, Text] = {
     Kind.TURN: _("Play"),
     Kind.TIME_LOW: _("Play"),
     Kind.INVITATION: _("Accept or decline"),
@@ -60,7 +61,8 @@ class Mailer:
                 about=notice.table_id if notice.kind == Kind.TURN else None,
             )
             for notice in notices
-            if notice.user_id in addresses and is_wanted(notice.kind, addresses[notice.user_id].muted)
+            if notice.user_id in addresses
+            and is_wanted(notice.kind, addresses[notice.user_id].muted)
         ]
 
     def send_notices(self, claimed: Sequence[tuple[Delivery, Notice]]) -> None:
@@ -117,7 +119,10 @@ class Mailer:
                 Item(
                     each.title,
                     each.text,
-                    Link(words(_BUTTONS.get(each.notice.kind, _("Have a look"))), self._site + each.path),
+                    Link(
+                        words(_BUTTONS.get(each.notice.kind, _("Have a look"))),
+                        self._site + each.path,
+                    ),
                 )
                 for each in reversed(worded)
             ],
@@ -133,7 +138,10 @@ class Mailer:
         words = partial(say, language=address.language)
         url = f"{self._site}/email/confirm/{self._links.token(Purpose.CONFIRMATION, address)}"
         title = words(_("Confirm your e-mail address"))
-        text = _("This address was added to an account at {site}. The link works for a day.", site=self._host)
+        text = _(
+            "This address was added to an account at {site}. The link works for a day.",
+            site=self._host,
+        )
         return Letter(
             language=address.language,
             subject=title,

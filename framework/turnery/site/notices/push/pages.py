@@ -30,7 +30,12 @@ def service_worker() -> Response:
 @blueprint.get("/manifest.webmanifest")
 def manifest() -> Response:
     icons = [
-        {"src": f"/icons/{name}.png", "sizes": f"{size}x{size}", "type": "image/png", "purpose": use}
+        {
+            "src": f"/icons/{name}.png",
+            "sizes": f"{size}x{size}",
+            "type": "image/png",
+            "purpose": use,
+        }
         for name, size, use in _ICONS
     ]
     app = {

@@ -31,13 +31,14 @@ class MailServer:
             0,
             ssl=tls,
         )
-        self._server = self._loop.run_until_complete(listening)
+        # Playwright keeps a loop running in the test's own thread.
+        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._thread.start()
+        self._server = asyncio.run_coroutine_threadsafe(listening, self._loop).result()
         self.port = self._server.sockets[0].getsockname()[1]
         self.url = f"smtp://127.0.0.1:{self.port}"
-        self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
 
     def __enter__(self):
-        self._thread.start()
         return self
 
     def __exit__(self, *problem):

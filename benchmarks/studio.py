@@ -44,7 +44,7 @@ def _row(page: Page, folder: Path, saves: int) -> list[object]:
     for name, (addition, is_shown) in _CHANGES.items():
         original, seconds = (folder / name).read_text(), []
         for save in range(saves):
-            time.sleep(1)  # lets the last change finish drawing
+            time.sleep(2)  # lets the last change finish its drawing and its trial
             used = cpu_seconds(os.getpid())
             word, start = f"{Path(name).stem}-{save}", time.perf_counter()
             (folder / name).write_text(original + addition.replace("WORD", word))

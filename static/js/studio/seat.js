@@ -9,6 +9,7 @@ const root = document.querySelector(".t-table");
 const seat = Number(page.dataset.viewer);
 const tellStudio = (message) => parent.postMessage({ seat, ...message }, location.origin);
 let loads;
+let givenToScript = {};
 
 const table = new Table(root, {
   send: (name, body) => sendCommand(name, { ...body, seat }),
@@ -31,6 +32,13 @@ function restyle(address) {
   document.head.append(link);
 }
 
+/** Whether the view or macros that game.js has seen, and may hold on to, are no longer these. */
+function outdatesScript({ view, templates }) {
+  const earlier = givenToScript;
+  givenToScript = { view: JSON.stringify(view) ?? earlier.view, templates: JSON.stringify(templates) ?? earlier.templates };
+  return Object.entries(earlier).some(([name, given]) => given !== givenToScript[name]);
+}
+
 addEventListener("message", ({ source, origin, data }) => {
   if (source !== parent || origin !== location.origin) return;
   if (data.key !== new URLSearchParams(location.search).get("key")) return; // this frame is being replaced
@@ -38,6 +46,7 @@ addEventListener("message", ({ source, origin, data }) => {
   setAttribute(page, "data-theme", data.theme === "system" ? null : data.theme);
   restyle(data.stylesheet);
   if (!data.update) return;
+  if (outdatesScript(data.update) && data.loads !== loads) return location.reload();
   // The table fetches its end screen only once, and here a finished game can change.
   if (data.update.full) root.querySelectorAll(".t-ending > *, .t-statistics").forEach((part) => part.remove());
   // A refusal is out of date once the files or the position have changed.

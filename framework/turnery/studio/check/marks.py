@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from jinja2 import Environment, TemplateSyntaxError, nodes
+from jinja2 import TemplateSyntaxError, nodes
 
 from turnery.engine.actions import actions_of
 from turnery.engine.match import Match
 from turnery.studio.check.findings import Finding
 from turnery.studio.check.source import Source
+from turnery.views.render.offered import parsed
 
 Marks = list[tuple[str, dict[str, Any]]]
 
@@ -53,7 +54,7 @@ def misnamed_marks(source: Source) -> Iterator[Finding]:
     trees = []
     for text in source.texts(".html").values():
         with suppress(TemplateSyntaxError):  # drawing the page reports it
-            trees.append(Environment().parse(text))
+            trees.append(parsed(text))
     own = {macro.name for tree in trees for macro in tree.find_all(nodes.Macro)}
     marks: Marks = []
     for call in (call for tree in trees for call in tree.find_all(nodes.Call)):

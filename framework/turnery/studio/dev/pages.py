@@ -209,8 +209,8 @@ class Pages:
         """Changes with whatever a seat's frame takes in only as it loads."""
         bench, module = self._bench, self._bench.table.module
         fixed: list[object] = [bench.language, bench.table.setup.players, module.info.colors]
-        if game_assets(module).script:  # it may hold on to anything that it has seen
-            fixed += [bench.loads, bench.prefs, bench.table.setup.to_json()]
+        if script := game_assets(module).script:  # it may hold on to anything that it has seen
+            fixed += [script, bench.prefs, bench.table.setup.to_json()]
         return hashlib.sha256(repr(fixed).encode()).hexdigest()[:12]
 
     def frame(self, number: int) -> str:

@@ -1,5 +1,6 @@
 """Runs the studio: a thread that watches files, threads that answer, and one that plays."""
 
+import gc
 import logging
 import queue
 import socket
@@ -28,6 +29,7 @@ HOST, USUAL_PORT = "127.0.0.1", 8100
 # No suffix is a folder, which may be moved with all that is in it.
 _WATCHED = {"", ".py", ".html", ".css", ".js", ".json", ".jsonc", ".csv", ".po"}
 _WATCHED |= {*PICTURE_SUFFIXES, *FONT_SUFFIXES, *SOUND_TYPES}
+_IDLE_SECONDS = 0.6  # by then the pages have fetched what a save changed
 _UNWATCHED = {"tests", "build", "dist", "node_modules", "__pycache__"}
 
 
@@ -47,16 +49,18 @@ class _Jobs:
     def run(self, job: Callable[[], Any]) -> Any:
         return self.add(job).result()
 
-    def work(self) -> None:
+    def work(self, when_idle: Callable[[], None]) -> None:
         while True:
-            with suppress(queue.Empty):  # waking up lets Ctrl-C through on every system
-                job, outcome = self._waiting.get(timeout=1)
-                try:
-                    outcome.set_result(job())
-                except Overdue:
-                    outcome.set_exception(StudioError("The game's code does not finish."))
-                except Exception as error:
-                    outcome.set_exception(error)
+            try:  # waking up also lets Ctrl-C through on every system
+                job, outcome = self._waiting.get(timeout=_IDLE_SECONDS)
+            except queue.Empty:
+                job, outcome = when_idle, Future()
+            try:
+                outcome.set_result(job())
+            except Overdue:
+                outcome.set_exception(StudioError("The game's code does not finish."))
+            except Exception as error:
+                outcome.set_exception(error)
 
 
 def serve(bench: Workbench, port: int | None, on_ready: Callable[[str], None]) -> None:
@@ -68,17 +72,18 @@ def serve(bench: Workbench, port: int | None, on_ready: Callable[[str], None]) -
 
     with _listen(port) as listener, _watching(bench.folder, on_save):
         bench.reload()
+        gc.freeze()  # or each save would wait while the collector goes through all the libraries
         app = create_app(bench, jobs.run)
         server = make_server(HOST, 0, app, threaded=True, fd=listener.fileno())
         threading.Thread(target=server.serve_forever, daemon=True).start()
         on_ready(f"http://{HOST}:{listener.getsockname()[1]}")
         with suppress(KeyboardInterrupt):
-            jobs.work()
+            jobs.work(when_idle=bench.finish_trial)
 
 
 def _reload(bench: Workbench, files: list[str]) -> None:
     log.info("Saved: %s", ", ".join(files))
-    bench.reload(files)
+    bench.reload(files, trial_later=True)
 
 
 def _listen(port: int | None) -> socket.socket:

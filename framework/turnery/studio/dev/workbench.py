@@ -7,10 +7,12 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from turnery.config import ConfigError
 from turnery.engine.errors import GameFault, Refusal
+from turnery.engine.match import Step
 from turnery.modules import GameModule, load_module
 from turnery.modules.records import Record
 from turnery.modules.time_limit import SECONDS, Overdue, time_limit
@@ -82,6 +84,7 @@ class Workbench:
         self.stepped = False
         """Whether the last change was one step forward, which seats can show as a move."""
         self._opening = opening
+        self._due_trial: Callable[[], list[Fault]] | None = None
         self._changed = threading.Condition()
 
     @property
@@ -119,12 +122,18 @@ class Workbench:
             if self.timeline and not ((is_same and self.table.version == version) or self.problem):
                 self.failed_setup = None
             self.stepped = is_same and self.table.version == version + 1
-            with self._changed:
-                self.revision += 1
-                self._changed.notify_all()
+            self._announce()
 
-    def reload(self, saved_files: Sequence[str] = ()) -> None:
-        """Read the files again. If that fails, the game stays as it last loaded."""
+    def _announce(self) -> None:
+        with self._changed:
+            self.revision += 1
+            self._changed.notify_all()
+
+    def reload(self, saved_files: Sequence[str] = (), *, trial_later: bool = False) -> None:
+        """Read the files again. If that fails, the game stays as it last loaded.
+
+        With `trial_later` the save shows sooner, and `finish_trial` must follow.
+        """
         with self.changing("The table fails with these files"):
             self.saved_files = saved_files
             try:
@@ -136,7 +145,11 @@ class Workbench:
             self.load_problem = None
             self.loads += 1
             self.failed_setup = None
-            self.trial_problems = list(map(self._as_problem, self._trial(self.game.module)))
+            old = self.timeline
+            shown = old.steps[old.version - 1] if old else None
+            self._due_trial = partial(self._trial, self.game.module, old, shown)
+            if self.trial_problems or not trial_later:  # mended faults must not stay on the page
+                self._run_trial()
             try:
                 self._carry_over(self.game.module)
             except StudioError as error:
@@ -144,14 +157,28 @@ class Workbench:
                     raise
                 self.problem = Problem("The table cannot be opened", str(error))
 
-    def _trial(self, module: GameModule) -> list[Fault]:
+    def finish_trial(self) -> None:
+        if self._due_trial:
+            self._run_trial()
+            if self.trial_problems:
+                self.stepped = False
+                self._announce()
+
+    def _run_trial(self) -> None:
+        trial, self._due_trial = self._due_trial, None
+        try:
+            self.trial_problems = list(map(self._as_problem, trial() if trial else ()))
+        except FAULTS as error:
+            self.trial_problems = [self.explain("The table fails with these files", error)]
+
+    def _trial(self, module: GameModule, old: Timeline | None, step: Step | None) -> list[Fault]:
         """The trial of a site's reload, on the position shown and on a new table like it."""
-        trial, old = Trial(module, time_limit), self.timeline
+        trial = Trial(module, time_limit)
         faults = trial.files()
         try:
-            if old and old.setup.players in module.info.players:
+            if old and step and old.setup.players in module.info.players:
                 with suppress(ValueError, ConfigError):  # the options may no longer allow it
-                    setup, step = old.under(module).setup, old.steps[old.version - 1]
+                    setup = old.under(module).setup
                     found = trial.running_table(setup, step)
                     # The page says itself when the position does not load.
                     faults += [fault for fault in found if fault.stage != "load"]

@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
@@ -40,6 +41,7 @@ def parse_svg(data: bytes) -> Element:
     return root
 
 
+@lru_cache(maxsize=128)  # the studio loads a game again at each save
 def read_drawing(data: bytes, columns: int = 0, rows: int = 0) -> Drawing:
     """With `columns` and `rows`, `#cell-N` after the document's address shows one cell of it."""
     root = parse_svg(data)

@@ -2,10 +2,17 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, TemplateSyntaxError, nodes
+
+
+@lru_cache(maxsize=16)
+def parsed(source: str) -> nodes.Template:
+    """A template's syntax tree, which its readers share and must not change."""
+    return Environment().parse(source)
 
 
 def called_helpers(helpers: Mapping[str, Any], folder: Path) -> dict[str, Any]:
@@ -19,7 +26,7 @@ def called_helpers(helpers: Mapping[str, Any], folder: Path) -> dict[str, Any]:
         with suppress(OSError, UnicodeDecodeError, TemplateSyntaxError):
             source = path.read_text("utf-8-sig")
             if any(name in source for name in helpers):
-                called |= _foreign_calls(Environment().parse(source))
+                called |= _foreign_calls(parsed(source))
     return {name: helper for name, helper in helpers.items() if name in called}
 
 

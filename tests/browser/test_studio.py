@@ -108,6 +108,21 @@ def test_saved_files_show_in_the_same_position(page, game):
         )
         expect(seat(page, 1).locator(".t-board")).to_have_attribute("title", word)
     expect_step(page, 11)
+
+    # The script runs on through a save, unless what it was given is no longer true.
+    board = seat(page, 1).locator(".t-board")
+    board.evaluate("(board) => (board.title = 'used')")
+    edit(game / "style.css", "color: #fff", "color: #eee")
+    expect(seat(page, 1).locator(".cloth")).to_have_css("color", "rgb(238, 238, 238)")
+    expect(board).to_have_attribute("title", "used")
+    edit(game / "game.py", "    row: Public", "    luck: Public[int] = 3\n    row: Public")
+    expect(board).to_have_attribute("title", "second")
+    expect_step(page, 11)
+
+    line = edit(game / "game.py", "self.pile.shuffle", "self.pile.shake")  # only the trial meets it
+    expect(page.locator(".s-place")).to_have_text(f"game.py:{line}")
+    edit(game / "game.py", "self.pile.shake", "self.pile.shuffle")
+    expect(page.locator("#problems")).to_be_hidden()
     page.get_by_label("Enlarge Player 1").check()
     seat(page, 1).locator(".is-live").click()
     expect_step(page, 12)

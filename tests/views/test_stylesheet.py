@@ -116,7 +116,8 @@ def test_a_font_with_the_name_of_one_of_the_sites_is_renamed():
 def test_bgas_device_classes_become_media_queries():
     assert rewrite("a, .mobile_version.notouch-device b { top: 0 }") == (
         ".game-k a{top:0}"
-        "@media (width < 54rem) and (not (hover: none)){.game-k.game-k.game-k b{top:0}}",
+        "@media ((width < 54rem) or (height < 30rem)) and (not (hover: none))"
+        "{.game-k.game-k.game-k b{top:0}}",
         [],
     )
 

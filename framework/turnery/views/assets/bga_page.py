@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 
-_NARROW, _TOUCH = "(width < 54rem)", "(hover: none)"
+_PHONE = "((width < 54rem) or (height < 30rem))"  # as in static/css/table-phone.css
+_TOUCH = "(hover: none)"
 
 MEDIA_CLASSES = {
-    ".mobile_version": _NARROW,
-    ".desktop_version": f"(not {_NARROW})",
+    ".mobile_version": _PHONE,
+    ".desktop_version": f"(not {_PHONE})",
     ".touch-device": _TOUCH,
     ".notouch-device": f"(not {_TOUCH})",
 }

@@ -71,9 +71,8 @@ class Visitor:
 
     def create(self, fields=None, **more):
         """Sets up a table of the test game, and gives its id. The host moves first."""
-        return self.do(
-            "/games/lanterns", {"order": "joining", **(fields or {})}, **more
-        ).rpartition("/")[2]
+        fields = {"order": "joining", **(fields or {})}
+        return self.do("/games/lanterns", fields, **more).rpartition("/")[2]
 
 
 class Site:

@@ -13,6 +13,7 @@ from turnery.engine.text import _
 from turnery.storage.database import Database
 from turnery.storage.name_looks import looks_of
 from turnery.storage.schema.accounts import logins, name_looks, preferences, users
+from turnery.storage.schema.invitations import blocks
 from turnery.storage.schema.notices import mail_addresses, notices, outbox
 from turnery.storage.upsert import upsert
 
@@ -145,6 +146,8 @@ class AccountStore:
             conn.execute(delete(preferences).where(preferences.c.user_id == user_id))
             for table in (name_looks, mail_addresses, notices, outbox):
                 conn.execute(delete(table).where(table.c.user_id == user_id))
+            for column in blocks.c:
+                conn.execute(delete(blocks).where(column == user_id))
 
     def users(self, ids: Iterable[int]) -> dict[int, User]:
         wanted = {user_id for user_id in ids if 0 < user_id <= LARGEST_ID}

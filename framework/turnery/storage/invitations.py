@@ -68,6 +68,8 @@ def store_invitations(
     for each in after:
         if each.seat and each.user not in waited:
             _tell(conn, kind, each.user, each.sender, table_id)
+        elif not each.seat and each.user in waited:
+            _tell(conn, Kind.DECLINED, each.sender, each.user, table_id)
 
 
 def _tell(conn: sa.Connection, kind: Kind, user: int, sender: int, table_id: str) -> None:

@@ -19,7 +19,8 @@ export function enableChat(box, transport, { table, seat: mine, words }) {
     for (const { id, channel, seat, user, guest, name, text } of fresh) {
       shown.add(id);
       const called = seats.find((taken) => taken.seat === seat)?.name ?? name;
-      const speaker = element("b", { class: seat && `seat-${seat}` }, element("bdi", {}, called));
+      const profile = element("a", { href: `/players/${user}`, target: "_blank" }, element("bdi", {}, called));
+      const speaker = element("b", { class: seat && `seat-${seat}` }, profile);
       // Guests' names may repeat. Players' are told apart at the table, and spectators' here.
       const mark = seat ? words.guest : `${words.guest} #${user}`;
       if (guest) speaker.append(" ", element("small", { class: "muted" }, mark));

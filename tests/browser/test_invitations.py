@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from support.accessibility import assert_accessible
 from support.club_pages import assert_presentable
 from support.members import Member
 from support.visitors import PASSWORD, unique
@@ -20,6 +21,7 @@ class Person:
         self.id = self.client.get("/api/me").json()["user"]
         self.page = new_page(locale=language)
         self.page.on("dialog", lambda dialog: dialog.accept())
+        self._language = language
         self._translator = translator(language)
         server.sign_in(self.page, self.client)
 
@@ -34,6 +36,11 @@ class Person:
 
     def sees(self, where, text, **values):
         expect(self.page.locator(where)).to_contain_text(self.words(text, **values))
+
+    def inspect(self):
+        """French words are longer, so it is they that are tried on a phone too."""
+        self.page.wait_for_load_state()
+        (assert_presentable if self._language == "fr" else assert_accessible)(self.page)
 
     def table(self):
         """The id of the running table that the page shows, once it shows one."""
@@ -67,17 +74,17 @@ def test_a_clubs_evening(people):
 def invite_from_a_profile(ann, bob, cleo):
     ann.visit(f"/players/{bob.id}")
     ann.press("Invite to a game", role="link")
-    assert_presentable(ann.page)
+    ann.inspect()
     ann.press("Tally", role="link")
     expect(ann.page.get_by_role("checkbox", name=bob.name)).to_be_checked()
-    assert_presentable(ann.page)
+    ann.inspect()
     ann.press("Create the table")
     ann.sees(".room-seat.kept", bob.name)
 
     cleo.visit("/tables/" + ann.page.url.rpartition("/")[2])
     cleo.sees("#all-kept", "The remaining seats are kept for invited players.")
     bob.sees("#invitations", "{name} invites you to play", name=ann.name)
-    assert_presentable(bob.page)
+    bob.inspect()
     bob.press("Accept", "#invitations")
     assert ann.table() == bob.table() == cleo.table()
     return ann.table()
@@ -92,7 +99,7 @@ def ask_for_a_rematch(ann, bob, cleo, table):
     assert cleo.client.post(f"/api/tables/{rematch}/join").status_code == 409
     bob.sees("#invitations", "{name} asks for a rematch", name=ann.name)
     bob.press("Tally", "#invitations", "link")
-    assert_presentable(bob.page)
+    bob.inspect()
     bob.press("Accept")
     assert ann.table() == bob.table() == rematch
     return rematch
@@ -132,7 +139,7 @@ def invite_in_the_room(ann, bob, cleo):
     expect(ann.page.locator("#member-names option").first).to_have_attribute("value", cleo.name)
     name.press("Enter")
     ann.sees(".room-seat.kept", cleo.name)
-    assert_presentable(ann.page)
+    ann.inspect()
     ann.press(bob.name, "#opponents")
     expect(ann.page.locator(".room-seat.kept")).to_have_count(2)
 

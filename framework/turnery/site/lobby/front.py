@@ -185,7 +185,7 @@ def _tables(only: GameModule | None) -> dict[str, Any]:
         "statuses": statuses,
         "mine": mine,
         "invited": invited,
-        "senders": services().accounts.names(senders),
+        "senders": services().accounts.store.users(senders),
         "pages": {name: page for name in ("open", "running") if (page := _page(name)) > 1},
         "waiting": _listed("open", service.lists.open_tables, playable, own),
         "running": _listed("running", service.lists.running_tables, shown, own),

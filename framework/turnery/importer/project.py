@@ -9,7 +9,7 @@ from pathlib import Path
 from turnery.importer.files import Place, decode, files_under, is_own_file
 from turnery.importer.notes import RECODED, Notes
 from turnery.importer.php.codebase import Codebase, Declaration, PhpClass
-from turnery.importer.php.syntax import last_name
+from turnery.importer.php.syntax import last_name, source
 
 _SIGNS = re.compile(
     r"(gameinfos|gameoptions|stats|states|material)\.inc\.php|gameinfos\.jsonc?|.+\.game\.php"
@@ -56,11 +56,26 @@ class BgaProject:
         """The class that has the rules."""
         path = self.find("/".join(_NEW_GAME_FILE), "*.game.php")
         found = self.classes_in(path)
-        return next((each for each in found if each.base_name), found[0] if found else None)
+        return max(
+            found,
+            key=lambda each: (each.base_name.endswith("Table"), len(each.members)),
+            default=None,
+        )
 
     def classes_in(self, path: Path | None) -> list[PhpClass]:
         file = self.codebase.file(path) if path else None
         return [each for each in self.codebase.classes if each.file is file] if file else []
+
+    @cached_property
+    def checking_methods(self) -> dict[str, Declaration]:
+        """By action, the first method that passes it to `checkAction`."""
+        found: dict[str, Declaration] = {}
+        for member in self.game.members.values() if self.game else ():
+            for name in re.findall(
+                r"""check(?:Possible)?Action\(\s*['"](\w+)""", source(member.node)
+            ):
+                found.setdefault(name, member)
+        return found
 
     def method(self, name: str) -> Declaration | None:
         """The game's method, or else the only one of that name in the project."""

@@ -39,10 +39,12 @@ def action_step(project: BgaProject, name: str, owner: PhpClass | None) -> Step:
     """The action `name`, with the parameters that a client sends."""
     if method := owner and owner.method(name):
         return Step(name, method, list(_typed_parameters(method)))
-    method = (
-        project.method(name) or project.method(f"act{name}") or project.method(f"action_{name}")
+    spellings = (name, f"act{name}", f"action_{name}")
+    method = next(filter(None, map(project.method, spellings)), project.checking_methods.get(name))
+    names = (name, method.name) if method else (name,)
+    entries = (
+        each.method(n) for n in names for each in project.classes_in(project.find("*.action.php"))
     )
-    entries = (each.method(name) for each in project.classes_in(project.find("*.action.php")))
     if entry := next(filter(None, entries), None):
         called = (
             project.method(n) for n, call in method_calls(entry.node) if "game" in source(call)

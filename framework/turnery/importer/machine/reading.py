@@ -47,8 +47,12 @@ class _MachineReader:
     def read(self) -> Machine:
         for key, entry, place in self._from_array():
             self._add(key, entry, place, None)
-        for kind, entry in self._from_classes():
+        found = self._from_classes()
+        for kind, entry in sorted(found, key=lambda each: _shown(each[1]["id"]).zfill(9)):
             self._add(entry.get("id"), entry, kind.place, kind)
+        if not self._entries.keys() - {self._setup}:
+            for kind, entry in self._from_own_classes():
+                self._add(entry["id"], entry, kind.place, None)
         for state, entry in self._entries.items():
             self._link(state, entry)
         states = [state for state in self._entries if state is not self._setup]
@@ -94,6 +98,17 @@ class _MachineReader:
             elif kind not in bases:
                 self._notes.lose(kind.place, f"the constructor of {kind.name} cannot be read")
                 yield kind, self._readable(entry, kind.name) | {"id": kind.full_name}
+
+    def _from_own_classes(self) -> Iterator[tuple[PhpClass, dict[str, Any]]]:
+        """Some projects fill the array as they run, from objects whose properties are its keys."""
+        for kind in self._project.codebase.classes:
+            if kind.is_abstract or not {"ID", "$type", "$transitions"} <= kind.members.keys():
+                continue
+            entry = self._readable(
+                Array(self._reader.construct(kind, Array()).properties), kind.name
+            )
+            self._notes.assume(kind.place, f"{kind.name} is taken for a state, by its properties")
+            yield kind, entry | {"id": self._reader.declared_value(kind.members["ID"])}
 
     def _readable(self, entry: Array, what: str) -> dict[str, Any]:
         """Its known keys, in lower case as far as they are BGA's."""

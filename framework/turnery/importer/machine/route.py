@@ -9,6 +9,8 @@ class Routes:
     """No choice made here leads round and round through automatic states."""
 
     def __init__(self, machine: Machine) -> None:
+        shared = (state for state in machine.states if state.kind not in (AUTOMATIC, PRIVATE))
+        self._first_that_waits = next(shared, machine.end)
         self._distance = {machine.end: _TO_THE_END}
         """The steps from a state to one that waits for a player."""
         for state in machine.states:
@@ -30,6 +32,10 @@ class Routes:
         """The transitions that the engine would allow."""
         allows_private = state.kind == PRIVATE
         return {k: v for k, v in state.transitions.items() if allows_private or v.kind != PRIVATE}
+
+    def stand_in(self, state: State) -> State:
+        """Where a state goes if none of its transitions would do."""
+        return self._first_that_waits if state.kind == AUTOMATIC else state
 
     def choose(self, state: State, preferred: list[str]) -> str | None:
         """A key of `state.transitions`, or None if none would do."""

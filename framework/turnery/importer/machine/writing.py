@@ -117,7 +117,9 @@ class _Writer:
             members.append(self._leaving("on_entering_state(self) -> Next", state, step))
         elif state.entering:
             port = _port(state.entering, state.place)
-            members.append(_method(f"on_entering_state({own}) -> Next", [port], ["return None"]))
+            members.append(
+                _method(f"on_entering_state({own}) -> Next", [port], self._staying(state))
+            )
         if state.kind != AUTOMATIC:
             members.append(_get_args(state, own))
         members += self._actions(state)
@@ -153,7 +155,8 @@ class _Writer:
             head = [f"def act_go_on(self, player: {self._player}) -> Next:"]
             methods.append([*head, *_indented([*_comment(mark, 2), *body])])
             offers.append("yield move(self.act_go_on)")
-        place = state.arguments.method.place if _is_found(state.arguments) else state.place  # type: ignore[union-attr]
+        getter = state.arguments.method if state.arguments else None
+        place = getter.place if getter else state.place
         marks = [todo("yield each legal move, and no other", place)]
         if state.zombie and state.zombie.method:
             marks.append(
@@ -162,6 +165,14 @@ class _Writer:
         signature = f"possible_moves(self, player: {self._player}) -> Moves"
         return [_method(signature, marks, offers), *methods]
 
+    def _staying(self, state: State) -> list[str]:
+        """Ends the arrival in a state that waits, unless its PHP goes on at once."""
+        exits = state.entering.exits if state.entering else []
+        if exits and state.has_named_transitions:
+            also = one_line(f"The PHP may go on at once, by {', '.join(map(quoted, exits))}.")
+            return [*_comment(also, 2), "return None"]
+        return _return_one_of(["None", *(self._names[state.transitions[name]] for name in exits)])
+
     def _leaving(self, signature: str, state: State, step: Step) -> list[str]:
         return _method(signature, [_port(step, state.place)], self._exit(state, step.exits, step))
 
@@ -169,8 +180,9 @@ class _Writer:
         """The statement that ends a step. `exits` are the transitions that its PHP takes."""
         chosen = self._routes.choose(state, exits)
         if chosen is None:
-            stay = {AUTOMATIC: "turnery.GameEnd", PRIVATE: "None"}.get(state.kind)
-            return [f"return {stay or self._names[state]}  # the PHP names no way on from here"]
+            stand_in = self._names[self._routes.stand_in(state)]
+            why = "# No way on from here could be read in the PHP. This stands in for it."
+            return [why, f"return {'None' if state.kind == PRIVATE else stand_in}"]
         if state.has_named_transitions:
             others = ", ".join(quoted(name) for name in exits if name != chosen)
             also = _comment(one_line(f"The PHP also takes {others}."), 2) if others else []
@@ -178,7 +190,7 @@ class _Writer:
             return [*also, f"return self.next_state({quoted(chosen)}){guess}"]
         # The exits of the methods that are not written as steps must show in the diagram too.
         steps = state.actions if state.kind != AUTOMATIC else [step]
-        written = {name for each in steps if each for name in each.exits}
+        written = {name for each in (*steps, state.entering) if each for name in each.exits}
         is_last = step is None or step is steps[-1]
         rest = [name for name in state.transitions if name not in written] if is_last else []
         targets = (state.transitions[name] for name in (chosen, *exits, *rest))
@@ -188,10 +200,6 @@ class _Writer:
         pairs = [f"{quoted(key)}: {self._names[to]}" for key, to in state.transitions.items()]
         body = _call("return ", pairs, "[transition]", 2, "{}")
         return _method("next_state(self, transition: str) -> Next", [], body)
-
-
-def _is_found(step: Step | None) -> bool:
-    return bool(step and step.method)
 
 
 def _port(step: Step, otherwise: Place | None = None) -> str:

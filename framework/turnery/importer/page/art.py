@@ -101,6 +101,8 @@ def _with_imports(
 
     def imported(rule: re.Match[str]) -> str:
         other = base / rule[1]
+        if other.name == "csslayer.css":  # BGA's own, which its template for games imports
+            return ""
         if not is_own_file(other, project.codebase.top) or other.resolve() in seen:
             return rule[0]
         seen.add(other.resolve())

@@ -10,7 +10,7 @@ class StateBuilder(Array):
     @classmethod
     def start(cls, method: str, given: Array, place: Place) -> "StateBuilder":
         first = Array({"": next(iter(given.values()), 2)})
-        ready_made = {
+        ready_made: dict[str, dict[str, object]] = {
             "create": {},
             "gamesetup": {"name": "gameSetup", "type": "manager", "transitions": first},
             "gameend": {"name": "gameEnd", "type": "manager"},
@@ -21,7 +21,7 @@ class StateBuilder(Array):
                 "transitions": Array({"": 99}),
             },
         }
-        state = cls(ready_made[method].items())  # type: ignore[attr-defined]
+        state = cls(ready_made[method])
         state.place = place
         return state
 

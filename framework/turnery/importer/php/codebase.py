@@ -100,8 +100,10 @@ class PhpClass:
             elif node.type == "enum_case":
                 found[name] = node
             for element in parts(node):
-                if element.type in ("const_element", "property_element") and parts(element)[1:]:
-                    found[source(parts(element)[0])] = parts(element)[-1]
+                if element.type in ("const_element", "property_element") and (
+                    own := parts(element)
+                ):
+                    found[source(own[0])] = own[-1] if own[1:] else element
         return {name: Declaration(self.file, node, self) for name, node in found.items() if node}
 
     @cached_property

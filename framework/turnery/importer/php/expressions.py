@@ -120,6 +120,8 @@ class Expressions(ABC):
     def _null(self, node: Node, scope: Scope) -> None:
         return None
 
+    _property_element = _null  # one that is declared without a value
+
     def _string(self, node: Node, scope: Scope) -> str:
         return literals.single_quoted(node)
 
@@ -211,7 +213,12 @@ class Expressions(ABC):
                 return scope.called or scope.owner
             case "parent":
                 return scope.owner.base if scope.owner else None
-        return self.codebase.find_class(scope.file.full_name(source(node)))
+        if node.type in ("name", "qualified_name"):
+            return self.codebase.find_class(scope.file.full_name(source(node)))
+        named = self.value(node, scope)
+        if isinstance(named, Instance):
+            return named.kind  # type: ignore[no-any-return]
+        return self.codebase.find_class(named.lstrip("\\")) if isinstance(named, str) else None
 
     def _class_constant_access_expression(self, node: Node, scope: Scope) -> Any:
         holder, member = parts(node)

@@ -220,6 +220,8 @@ class Reader(Expressions):
         name = self.value(parts(node)[0], scope)
         folders = (scope.file.path.parent, self.codebase.home) if isinstance(name, str) else ()
         for file in filter(None, (self.codebase.file(Path(folder, name)) for folder in folders)):
+            if file.path.name == "autoload.php":
+                return True
             if "once" in node.type and file in self.files:
                 return True
             self.spend(100, node, scope)

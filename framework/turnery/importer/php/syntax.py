@@ -27,10 +27,13 @@ class PhpFile:
 
     @property
     def syntax_error(self) -> Place | None:
-        node = self.root
+        # The grammar stumbles over `use \A\{B, C}`, which is valid.
+        faulty = (n for n in self.root.children if n.type != "namespace_use_declaration")
+        if not (node := next((each for each in faulty if each.has_error), None)):
+            return None
         while inner := next((child for child in node.children if child.has_error), None):
             node = inner
-        return self.place(node) if self.root.has_error else None
+        return self.place(node)
 
     @cached_property
     def namespace(self) -> str:

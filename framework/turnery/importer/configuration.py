@@ -59,8 +59,8 @@ def load_php_file(path: Path) -> tuple[Content, list[str]]:
     try:
         content, warnings = read_content(kind, _encoded(data), str(path))
     except ConfigError as error:
-        cause = next((n for n in notes.lost if f" {'.'.join(error.path)} is " in n.text), None)
-        raise ConfigError(worded(cause.place, cause.text)) if cause else error from None
+        root = next((n for n in notes.lost if f" {'.'.join(error.path)} is " in n.text), None)
+        raise ConfigError(worded(root.place, root.text)) if root else error from None
     return content, [
         worded(each.place, each.text) for each in notes.lost + notes.assumed
     ] + warnings

@@ -45,8 +45,8 @@ class Notes:
         for file in reader.files:
             if file.is_recoded:
                 self.assume(Place(file.name), RECODED)
-        if place := reader.files and reader.files[0].syntax_error:
-            self.lose(place, "invalid PHP; the rest of the file is read as far as it can be")
+        if fault := reader.files[0].syntax_error:
+            self.lose(fault, "invalid PHP; the rest of the file is read as far as it can be")
 
 
 def one_line(text: str) -> str:

@@ -91,7 +91,7 @@ class _MachineReader:
             entry = Array({names.get(key, key): value for key, value in given.items()})
             entry.pop("game", None)
             state_id = entry.pop("id", None)
-            if state_id is None and kind in bases:
+            if kind in bases and (state_id is None or isinstance(state_id, Unknown)):
                 continue
             if state_id is not None and isinstance(entry.get("type"), str):
                 yield kind, self._readable(entry, kind.name) | {"id": state_id}

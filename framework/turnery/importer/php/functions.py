@@ -1,5 +1,6 @@
 """The operators and library functions whose result follows from their arguments alone."""
 
+import html
 import math
 import operator
 import posixpath
@@ -95,6 +96,10 @@ def _keyed(*pairs: Any) -> Array:
     return array
 
 
+def _slice(array: Array, start: int, length: int | None = None) -> Array:
+    return _merge(Array(list(array.items())[start:][:length]))
+
+
 def _range(first: int, last: int, step: int = 1) -> Array:
     direction = 1 if first <= last else -1
     return Array.of(range(first, last + direction, abs(step) * direction))
@@ -138,16 +143,20 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "array_keys": lambda array: Array.of(array.keys()),
     "array_merge": _merge,
     "array_replace": lambda *arrays: _keyed(*(array.items() for array in arrays)),
+    "array_slice": _slice,
     "array_values": lambda array: Array.of(array.values()),
     "count": lambda array: len(array.keys()),
     "dirname": lambda path, levels=1: posixpath.normpath(path + "/.." * min(levels, 99)),
     "explode": lambda glue, text: Array.of(text.split(glue)),
+    "html_entity_decode": html.unescape,
     "implode": _implode,
     "in_array": lambda item, array: any(OPERATORS["=="](item, each) for each in array.values()),
     "intval": lambda value: int(to_number(value)),
     "is_array": lambda value: isinstance(value, Array),
     "is_null": lambda value: value is None,
     "lcfirst": lambda text: text[:1].lower() + text[1:],
+    "max": lambda *numbers: max(map(to_number, numbers)),
+    "min": lambda *numbers: min(map(to_number, numbers)),
     "range": _range,
     "sprintf": _sprintf,
     "str_replace": _replace,

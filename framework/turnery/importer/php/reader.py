@@ -251,7 +251,8 @@ class Reader(Expressions):
             return self.need(asked, scope) is not None
         given = self._given(node, scope)
         if callee.type == "variable_name":
-            return self._call(*self.need(callee, scope), given)
+            function, its_scope = self.need(callee, scope)
+            return self._call(function, its_scope, given)
         match name, list(given.values()):
             case "define", [str(constant), value, *_]:
                 self.constants.setdefault(constant, value)
@@ -315,7 +316,7 @@ class Reader(Expressions):
             name = source(part(parameter, "name"))
             default = parameter.child_by_field_name("default_value")
             if parameter.type == "variadic_parameter":
-                value = Array.of(list(given.values())[position:])
+                value: Any = Array.of(list(given.values())[position:])
             elif position in given or name[1:] in given:
                 value = given.get(position, given.get(name[1:]))
             else:

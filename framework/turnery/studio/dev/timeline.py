@@ -5,9 +5,10 @@ import random
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Any
 
-from turnery.config import TABLE_SETTINGS, ConfigError, resolve_options
+from turnery.config import MODE, TABLE_SETTINGS, ConfigError, resolve_options
 from turnery.engine.errors import GameFault, Refusal
 from turnery.engine.match import Match, Setup, Step
 from turnery.engine.notify import Notification, visible
@@ -23,12 +24,23 @@ MOST_MOVES = 5000
 """In one go, so that a game without an end gives the studio back."""
 _TRIES = 50  # an action may raise UserError, which a random move cannot foresee
 _LOG_LENGTH = 200
+_TRAINING = 1
 
 
 class SetupCrash(GameFault):
     """A table could not be set up. `record` replays the attempt."""
 
     record: Record
+
+
+def _first_that_starts(module: GameModule) -> tuple[int | None, dict[int, int]]:
+    """The defaults or, if a start condition forbids them, the nearest setup that it allows."""
+    changes = [{each.id: value.value} for each in module.options for value in each.values]
+    for mode, change in product(({}, {MODE: _TRAINING}), ({}, *changes)):
+        for players in (*module.info.suggest_player_number, *module.info.players):
+            if resolve_options(module.options, players, mode | change).can_start:
+                return players, mode | change
+    return None, {}
 
 
 @dataclass
@@ -47,6 +59,8 @@ class Timeline:
     def start(
         cls, module: GameModule, players: int | None, options: Mapping[int, int], seed: str
     ) -> "Timeline":
+        if players is None and not options:
+            players, options = _first_that_starts(module)
         if players is None:
             players = (module.info.suggest_player_number or module.info.players)[0]
         try:

@@ -90,7 +90,7 @@ def test_a_missing_title_is_taken_from_the_header_with_a_warning(ferry):
             "line 2: cannot read NOPE",
         ),
         (
-            "$stats_type = [1]; for ($i = 0; $i < 60; $i++) $stats_type = [$stats_type, $stats_type];",
+            "$a = [1]; for ($i = 0; $i < 60; $i++) $a = [$a, $a]; $stats_type = $a;",
             "too large",
         ),
     ],
@@ -105,8 +105,10 @@ def test_config_refuses_in_one_line(tmp_path, code, said):
 
 def test_an_import_leaves_out_the_least_and_says_what(source, tmp_path):
     (source / "stats.inc.php").write_bytes(
-        b"<?php $stats_type = ['player' => ['a' => ['id' => 10, 'name' => 'Caf\xe9', 'type' => 'text'],"
-        b" 'b' => ['id' => 10, 'name' => 'B', 'type' => 'int'], 'c' => ['id' => 11, 'name' => f()]]];"
+        b"<?php $stats_type = ['player' => ["
+        b"'a' => ['id' => 10, 'name' => 'Caf\xe9', 'type' => 'text'],"
+        b" 'b' => ['id' => 10, 'name' => 'B', 'type' => 'int'],"
+        b" 'c' => ['id' => 11, 'name' => f()]]];"
     )
     report = import_project(source, "ferry", tmp_path)
     stats = load_game_config(report.project / "ferry").stats.player

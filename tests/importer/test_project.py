@@ -14,11 +14,10 @@ from turnery.modules import load_module
 from turnery.studio.dev.app import create_app
 from turnery.studio.dev.timeline import Timeline
 from turnery.studio.dev.workbench import Workbench
-from turnery.studio.new import create_project
 from turnery.testing import Table
 from turnery.views.render.environment import GameTemplate
 
-TRICKS = '"""\\ \' #} {{ 7*7 }} {% raw %} {# */ \n import os \u2028 \x00 {'
+TRICKS = '"""\\ \' #} {{ 7*7 }} {% raw %} {# */\n import os \u2028 \x00 {'
 
 
 def game_of(report):
@@ -219,9 +218,9 @@ def test_a_refusal_leaves_nothing_behind(source, tmp_path, monkeypatch, folder, 
 
 
 def test_a_php_file_beside_the_rules_is_pointed_out(source, tmp_path):
-    game = create_project("kites", tmp_path) / "kites"
+    game = game_of(import_project(source, "ferry", tmp_path))
     (source / "stats.inc.php").rename(game / "stats.inc.php")
-    result = run("check", game, "--seed=1")
+    result = run("check", game)
     assert result.exit_code == 1
     assert "stats.inc.php: mismatch" in result.output
     assert "not read: `turnery import FOLDER NAME`" in result.output

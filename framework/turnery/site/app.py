@@ -4,7 +4,7 @@ from flask import Flask
 
 from turnery.paths import TEMPLATES
 from turnery.site import admin, api, help, profiles
-from turnery.site.accounts import appearance
+from turnery.site.accounts import appearance, own_data
 from turnery.site.accounts import pages as account_pages
 from turnery.site.invitations import pages as invitation_pages
 from turnery.site.lobby import front, waiting_room
@@ -23,6 +23,7 @@ PAGE_GROUPS = (
     front,
     invitation_pages,
     *notices.PAGE_GROUPS,
+    own_data,
     profiles,
     table_page,
     waiting_room,

@@ -109,6 +109,20 @@ def test_a_leaver_is_shown_as_a_stand_in(look, site):
     expect(bob.page.get_by_role("button", name="Quit")).to_be_hidden()
 
 
+def test_namesakes_are_told_apart_and_the_ways_out_follow_the_table(look, site):
+    table = site.seat([site.guest("Sam"), site.guest("Sam")], "easel", 2)
+    sam = look(table, table.players[0])
+    expect(sam.page.locator(".t-panel-name")).to_have_text(["Sam (1)", "Sam (2)"])
+    table.players[1].ok(f"{table.api}/chat", {"text": "bye"})
+    expect(chat(sam)).to_have_text(["Sam (2) bye"])
+    assert (
+        chat(sam).locator("b").evaluate("b => getComputedStyle(b, '::after').content") == '"Guest"'
+    )
+    table.players[1].ok(f"{table.api}/leave")
+    depart(sam, "Claim the win")
+    expect(sam.page.locator(".t-result h2")).to_have_text("You win")
+
+
 def test_abandoning_takes_everyone(ann, look, table):
     bob = look(table, table.players[1])
     depart(ann, "Propose to abandon")

@@ -1,14 +1,28 @@
 """The JSON API's routes, and /healthz."""
 
-from flask import Blueprint, Response, jsonify, request
+from flask import Blueprint, Response, current_app, jsonify, request
 from werkzeug.exceptions import HTTPException, NotFound, RequestEntityTooLarge
 
 from turnery.engine.errors import GameFault, Refusal
 from turnery.engine.text import _
 from turnery.site.accounts.identity import choose_language, translate
 from turnery.site.api.calls import current_caller, current_reader, request_body
+from turnery.site.openapi import described, described_each
+from turnery.site.openapi.document import document
+from turnery.site.openapi.schemas import (
+    BOOLEAN,
+    INTEGER,
+    OBJECT,
+    STRING,
+    USER,
+    array,
+    choice,
+    noted,
+    record,
+    sometimes,
+)
 from turnery.site.services import services
-from turnery.site.table import commands, table_json
+from turnery.site.table import commands, schemas, table_json
 from turnery.site.table.access import Caller, chosen_seat, viewable_table
 from turnery.site.table.feeds import HtmlFeed
 from turnery.site.table.statistics import statistics
@@ -22,15 +36,38 @@ from turnery.tables import Table
 blueprint = Blueprint("api", __name__)
 
 _COMMAND_PATHS = {"actions" if name == "act" else name: name for name in commands.COMMANDS}
+_GAME = record(
+    game=STRING,
+    name=STRING,
+    players=array(INTEGER),
+    status=STRING,
+    bots=sometimes(BOOLEAN, "False for a game that seats none"),
+)
 
 
 @blueprint.get("/healthz")
+@described("Whether the database answers", record(status=choice("ok")), needs_login=False)
 def health() -> Body:
     services().database.check_health()
     return {"status": "ok"}
 
 
+@blueprint.get("/api/openapi.json")
+@described("This document", OBJECT, needs_login=False)
+def openapi() -> Body:
+    current_reader()
+    if "turnery.openapi" not in current_app.extensions:
+        current_app.extensions["turnery.openapi"] = document(current_app)
+    return dict(current_app.extensions["turnery.openapi"])
+
+
 @blueprint.post("/api/guests")
+@described(
+    "Become a guest",
+    record(user=USER, name=STRING, token=STRING),
+    record(name=noted(STRING, "It need not be unique")),
+    needs_login=False,
+)
 def create_guest() -> Body:
     services().limits.check(limits.GUEST, request.remote_addr)
     user, token = services().accounts.create_guest(payload.required(request_body(), "name", str))
@@ -38,6 +75,7 @@ def create_guest() -> Body:
 
 
 @blueprint.get("/api/games")
+@described("The games that the caller may see", array(_GAME), needs_login=False)
 def list_games() -> list[Body]:
     game_access = services().game_access
     return [
@@ -53,11 +91,15 @@ def list_games() -> list[Body]:
 
 
 @blueprint.post("/api/tables")
+@described(
+    "Open a table, and sit there as its host", record(table=schemas.TABLE_ID), schemas.NEW_TABLE
+)
 def create_table() -> Body:
     return commands.create_table(services(), current_caller(), request_body())
 
 
 @blueprint.post(f"/api/tables/<table_id>/<any({', '.join(_COMMAND_PATHS)}):path>")
+@described_each(schemas.COMMANDS)
 def command(table_id: str, path: str) -> Body:
     return commands.run(
         services(), _COMMAND_PATHS[path], current_caller(), table_id, request_body()
@@ -65,6 +107,7 @@ def command(table_id: str, path: str) -> Body:
 
 
 @blueprint.get("/api/tables/<table_id>")
+@described("A table as the caller sees it", schemas.PICTURE, needs_login=False)
 def picture(table_id: str) -> Body:
     caller, table, seat = _look_at(table_id)
     service = services().tables
@@ -77,6 +120,13 @@ def picture(table_id: str) -> Body:
 
 
 @blueprint.get("/api/tables/<table_id>/log")
+@described(
+    "The log of the 100 versions before one",
+    record(table=schemas.TABLE_ID, log=schemas.LOG),
+    needs_login=False,
+    before=INTEGER,
+    seat=schemas.SEAT_TO_SHOW,
+)
 def older_log(table_id: str) -> Body:
     _caller, table, own_seat = _look_at(table_id)
     seat = chosen_seat(table, own_seat, _number("seat"))
@@ -85,6 +135,13 @@ def older_log(table_id: str) -> Body:
 
 
 @blueprint.get("/api/tables/<table_id>/history/<version>")
+@described(
+    "An earlier position, with its log lines",
+    schemas.PAST_POSITION,
+    needs_login=False,
+    version=INTEGER,
+    seat=schemas.SEAT_TO_SHOW,
+)
 def history(table_id: str, version: str) -> Body:
     _caller, table, own_seat = _look_at(table_id)
     seat = chosen_seat(table, own_seat, _number("seat"))
@@ -97,6 +154,12 @@ def history(table_id: str, version: str) -> Body:
 
 
 @blueprint.get("/api/tables/<table_id>/chat")
+@described(
+    "The last 100 lines of the caller's channels",
+    schemas.CHAT,
+    needs_login=False,
+    after=noted(INTEGER, "A line's id"),
+)
 def chat(table_id: str) -> Body:
     caller, table, _seat = _look_at(table_id)
     after = _number("after") or 0
@@ -104,6 +167,13 @@ def chat(table_id: str) -> Body:
 
 
 @blueprint.get("/api/tables/<table_id>/poll")
+@described(
+    "A browser's socket events, where WebSockets are blocked",
+    schemas.POLL,
+    needs_login=False,
+    since=noted(INTEGER, "The last version seen"),
+    chat=noted(INTEGER, "The last line seen"),
+)
 def poll(table_id: str) -> Body:
     """The events that a browser's socket would get, for networks that block WebSockets."""
     caller, table, seat = _look_at(table_id)

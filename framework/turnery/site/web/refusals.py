@@ -15,7 +15,7 @@ from turnery.views.i18n.translations import translator
 
 log = logging.getLogger(__name__)
 
-_STATUS = {
+STATUS_BY_CODE = {
     "unauthorized": 401,
     "not_found": 404,
     "replay_removed": 410,
@@ -39,7 +39,7 @@ def explain(
 ) -> tuple[Body, int]:
     """The answer to a failed request, in the caller's language, and its HTTP status."""
     refusal = _as_refusal(error, table_id)
-    status = _STATUS.get(refusal.code, _CONFLICT)
+    status = STATUS_BY_CODE.get(refusal.code, _CONFLICT)
     metrics.REFUSALS.labels(refusal.code).inc()
     table = None
     if table_id and status not in _SITE_ONLY:

@@ -22,8 +22,7 @@ export function enableChat(box, transport, { table, seat: mine, words }) {
       const profile = element("a", { href: `/players/${user}`, target: "_blank" }, element("bdi", {}, called));
       const speaker = element("b", { class: seat && `seat-${seat}` }, profile);
       // Guests' names may repeat. Players' are told apart at the table, and spectators' here.
-      const mark = seat ? words.guest : `${words.guest} #${user}`;
-      if (guest) speaker.append(" ", element("small", { class: "muted" }, mark));
+      if (guest) speaker.dataset.guest = seat ? words.guest : `${words.guest} #${user}`;
       const line = element("p", { "data-channel": channel }, speaker, " ", element("bdi", {}, text));
       const readers = list.dataset[channel]; // named only where there is a choice
       if (readers) line.prepend(element("span", { class: "badge" }, readers), " ");

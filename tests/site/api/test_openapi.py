@@ -11,7 +11,7 @@ from jsonschema import Draft202012Validator
 from schemathesis.specs.openapi import checks
 
 from support import TEST_GAMES
-from support.clients import action
+from support.clients import action, wait_until
 from support.server import Server
 from support.visitors import open_site
 
@@ -160,8 +160,10 @@ def tour_of_the_club(api, ann, bob):
     api.post(ann, "/api/matchmaking", game="reversi", players=2)
     assert api.get(ann, "/api/me/opponents")
     api.post(ann, "/api/me/blocks", user=bob.user)
-    for path in ("games", "me", "me/blocks", "members?name=b", "openapi.json"):
+    for path in ("games", "me", "me/blocks", "me/tables", "members?name=b", "openapi.json"):
         assert api.get(ann, f"/api/{path}")
+    wait_until(lambda: api.get(bob, "/api/me/notices"))
+    api.post(bob, "/api/me/notices/read")
     api.get(ann, "/healthz")
 
 

@@ -1,4 +1,4 @@
-"""The JSON API's routes about the caller: who they are, their tables and their notices."""
+"""The JSON API's routes about the caller: their tables and their notices."""
 
 import time
 
@@ -6,7 +6,19 @@ from flask import Blueprint
 
 from turnery.site.accounts.identity import current_language, require_user
 from turnery.site.notices.wording import seconds_left
+from turnery.site.openapi import described
+from turnery.site.openapi.schemas import (
+    BOOLEAN,
+    INTEGER,
+    STRING,
+    TIME,
+    USER,
+    array,
+    nullable,
+    record,
+)
 from turnery.site.services import services
+from turnery.site.table import schemas
 from turnery.site.table.seat_names import seat_names
 from turnery.site.web import limits
 from turnery.site.web.payload import Body
@@ -15,20 +27,39 @@ from turnery.tables import Listing
 
 blueprint = Blueprint("me", __name__, url_prefix="/api/me")
 
-
-@blueprint.get("")
-def me() -> Body:
-    user = _caller()
-    return {"user": user.id, "name": user.name}
+_TABLE = record(
+    table=schemas.TABLE_ID,
+    game=STRING,
+    status=schemas.STATUS,
+    version=schemas.VERSION,
+    players=INTEGER,
+    seat=schemas.OWN_SEAT,
+    seats=array(record(seat=INTEGER, user=nullable(USER), name=STRING)),
+    my_turn=BOOLEAN,
+    deadline=nullable(INTEGER, "When the caller's time runs out, in seconds since 1970"),
+)
+_NOTICE = record(
+    id=INTEGER,
+    kind=STRING,
+    table=nullable(schemas.TABLE_ID),
+    tournament=nullable(STRING),
+    title=STRING,
+    text=STRING,
+    url=STRING,
+    at=TIME,
+    read=BOOLEAN,
+)
 
 
 @blueprint.get("/tables")
+@described("The caller's open and running tables", array(_TABLE))
 def tables() -> list[Body]:
     user = _caller()
     return [_table(table, user) for table in services().tables.lists.my_tables(user.id)]
 
 
 @blueprint.get("/notices")
+@described("The caller's inbox, newest first", array(_NOTICE))
 def notices() -> list[Body]:
     return [
         {
@@ -47,6 +78,7 @@ def notices() -> list[Body]:
 
 
 @blueprint.post("/notices/read")
+@described("Mark every notice as read", record())
 def mark_read() -> Body:
     services().notices.inbox.mark_read([_caller().id])
     return {}

@@ -9,7 +9,7 @@ import pytest
 
 from support.server import Server
 
-_LEFT_OUT = {"browser", "cluster", "postgres_url", "redis_url"}
+_LEFT_OUT = {"browser", "cluster", "engine", "postgres_url", "redis_url"}
 _LEFT_OUT_PARAMETER = "postgres"
 _SLOW_PLACES = (
     "tests/benchmarks/",

@@ -92,9 +92,11 @@
     if (!event.detail || !(target instanceof Element)) return;
     const radius = pointer === "mouse" ? RADIUS.mouse : RADIUS.finger;
     lastTap = { x, y, radius, cursor: getComputedStyle(target).cursor, at: Date.now() };
-    if (actsOnce(target)) guard(lastTap);
   });
-  listen("table:acting", () => lastTap && guard(lastTap));
+  // A click that ends a drag or a long press is stopped before it gets this far.
+  document.addEventListener("click", ({ target, detail }) => detail && actsOnce(target) && guard(lastTap), { capture: true });
+  // Scripts say so when a tap on anything else has had an effect.
+  listen("tap:used", () => lastTap && guard(lastTap));
   // A held key would go on to press whichever button gets the focus next.
   listen("keydown", (event) => {
     if (event.repeat && event.key === "Enter" && event.target.closest?.(CONTROLS) && actsOnce(event.target)) absorb(event);

@@ -2,6 +2,8 @@
 
 /** A board that would have to be smaller than this to show its whole height scrolls instead. */
 const LEAST_FOR_HEIGHT = 0.66;
+/** WebKit's own zoom misplaces every box inside it, and leaves small text large. There a transform scales. */
+const HAS_STANDARD_ZOOM = "currentCSSZoom" in Element.prototype;
 
 export class Fit {
   #board;
@@ -29,6 +31,7 @@ export class Fit {
     const { style } = this.#board;
     const { scrollTop } = this.#stage;
     style.zoom = style.width = "";
+    this.#board.classList.remove("is-scaled");
     const [width, height] = [this.#board.offsetWidth, this.#neededHeight()];
     const across = Math.min(1, this.#frame.clientWidth / width || 1);
     // Only a phone's stage has a height.
@@ -36,9 +39,17 @@ export class Fit {
     const most = isMidTurn && down ? Math.min(across, this.#zoom) : across;
     const zoom = (this.#zoom = down >= LEAST_FOR_HEIGHT * across ? Math.min(most, down) : most);
     if (zoom < across) style.width = `${width}px`; // or it would spread out again
-    if (zoom < 1) style.zoom = Math.floor(zoom * 1000) / 1000;
+    if (zoom < 1) this.#shrink(Math.floor(zoom * 1000) / 1000, width);
     if (scrollTop) this.#stage.scrollTop = scrollTop;
     this.#showIfMore();
+  }
+
+  #shrink(zoom, width) {
+    const { style, classList, offsetHeight: height } = this.#board;
+    if (HAS_STANDARD_ZOOM) return void (style.zoom = zoom);
+    const sizes = { zoom, width: `${width}px`, height: `${height}px` };
+    for (const [name, value] of Object.entries(sizes)) style.setProperty(`--t-fit-${name}`, value);
+    classList.add("is-scaled");
   }
 
   #showIfMore() {

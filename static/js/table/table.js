@@ -6,8 +6,7 @@
 //   result()          resolves to the end screen's HTML
 //   sendOnLeaving(name, body)  at a real-time table, sends a command from a page that is closing
 // The transport hands updates to `receive`, and calls `loseTouch` when it may be missing some.
-// The root element gets a "table:shown" event whenever it shows a new version, and
-// "table:acting" when the player makes a move.
+// The root element gets a "table:shown" event whenever it shows a new version.
 
 import { Backoff } from "../backoff.js";
 import { Addons } from "./addons.js";
@@ -276,7 +275,7 @@ export class Table {
 
   async #act({ action, args }) {
     if (!this.#mayAct()) return false;
-    this.#root.dispatchEvent(new CustomEvent("table:acting"));
+    this.#root.dispatchEvent(new CustomEvent("tap:used"));
     if (this.#reactions.holds(action)) return true;
     const body = { action, args, prompt: this.#shown.prompt, id: requestId() };
     const confirmation = this.#confirmation(body);

@@ -139,6 +139,7 @@ class CloseLook {
     // A screen reader clicks without a pointer.
     if (!this.#ownsClick) this.#close();
     this.#ownsClick = false;
+    if (!this.#isModal) dispatchEvent(new CustomEvent("tap:used")); // it closed the look
     swallow(event);
   }
 

@@ -59,7 +59,7 @@ def test_a_long_press_is_no_tap_and_no_drag(look, table):
         assert box["x"] >= 0 and box["x"] + box["width"] <= 360 and box["width"] > 200
         ann.page.touchscreen.tap(**lamp)
         assert_nothing_chosen(ann, table)
-    ann.page.touchscreen.tap(**lamp)
+    ann.marked("play", card="lamp").tap()  # waits until it is no double tap
     ann.settle(2)
 
 

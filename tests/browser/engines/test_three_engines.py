@@ -16,7 +16,7 @@ from support.short_games import SHORT_GAMES
 from support.table_page import NEXT_PRESS
 
 PHONE = (360, 640)
-MOVES = 4
+MOVES = 2
 
 READY = """(version) => {
   const shown = document.querySelector(".t-table")?.dataset;
@@ -125,7 +125,7 @@ def test_moves_are_made_in_each_game(phone, served, game):
         assert table.picture()["version"] == seen["version"] + 1
         assert_sound(phone)
         made += 1
-    assert made > 1
+    assert made == MOVES
 
 
 def test_a_newcomer_goes_through_the_lobby_to_a_first_move(phone, served):

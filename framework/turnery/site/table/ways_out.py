@@ -27,7 +27,8 @@ def ways_out(table: Table, number: int | None) -> list[WayOut]:
     if resigning not in (Ending.DESERTED, Ending.FAULT):
         ways.append(WayOut("resign", _("Resign"), _effects(table, resigning)))
     if leaving not in (Ending.DESERTED, Ending.FAULT):
-        ways.append(WayOut("leave", _("Leave"), _effects(table, leaving)))
+        same = [_("At this table, the same as resigning.")] if leaving is resigning else None
+        ways.append(WayOut("leave", _("Leave"), same or _effects(table, leaving)))
     return ways
 
 

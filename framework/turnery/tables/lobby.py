@@ -186,10 +186,11 @@ class Lobby:
         *,
         private: bool = False,
         spectators: bool = True,
+        along: Callable[[sa.Connection, Table], None] | None = None,
     ) -> Table:
         """A table that nobody hosts: these users in this order, None for a bot, already playing.
 
-        It is stored whole or not at all.
+        It is stored whole or not at all, together with whatever `along` then writes.
         """
         people = [user for user in users if user is not None]
         if not people or len(set(people)) < len(people):
@@ -205,9 +206,14 @@ class Lobby:
         table = _new_table(module, len(seats), chosen, people[0], seats)
         table = table.but(private=private, spectators=spectators)
         match, step, changes = self._set_up(table, module)
-        table = self._writer.add_started(table, match, step, **changes)
+        table = self._writer.add_started(table, match, step, along, **changes)
         self._cache.add(table)
         return table
+
+    def require_may_sit(self, game: str, user: int) -> None:
+        """Refuse a user who could not be given a seat at a new table of the game."""
+        self._playable(game, user)
+        self._new_seat(1, user)
 
     @with_locked_table
     def _enter_rematch(self, cached: CachedTable, user: int) -> Table:

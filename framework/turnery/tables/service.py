@@ -54,7 +54,7 @@ class TableService:
     ) -> None:
         self._database = database
         self._bus = bus
-        self._uptime = uptime = Uptime(database)
+        self.uptime = uptime = Uptime(database)
         self.failures = failures = Failures(database, uptime)
         self.cache = cache = TableCache(database, catalog, bus, failures)
         self.writer = writer = TableWriter(database, bus, uptime)
@@ -104,7 +104,7 @@ class TableService:
 
     def clocks(self, table: Listing) -> list[dict[str, Any]]:
         """Each seat's `remaining` seconds, and whether its clock is `running` and it is `late`."""
-        now, speed = self._uptime.now(), table.speed
+        now, speed = self.uptime.now(), table.speed
         clocks = [table.turn.clock(seat.number, now, speed) for seat in table.seats]
         for seat, clock in zip(table.seats, clocks, strict=True):
             if clock["late"] and (seat.is_bot or seat.left):

@@ -25,6 +25,8 @@ _END_MESSAGES = {
     "admin": _("An administrator ended this table."),
     "expired": _("This table expired, because nothing happened for too long."),
     "fault": _("The game could not go on, because of a fault in its code."),
+    "overtime": _("The tournament's round ran out of time, so the faster player is ahead."),
+    "settled": _("The tournament's organiser settled this table."),
     "closed": _("This table was closed before it started."),
 }
 

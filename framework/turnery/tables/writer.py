@@ -63,12 +63,21 @@ class TableWriter:
             insert_table(conn, table)
         self._bus.publish(LOBBY, {"table": table.id})
 
-    def add_started(self, table: Table, match: Match, step: Step, **changes: Any) -> Table:
-        """Store a new table together with its first step."""
+    def add_started(
+        self,
+        table: Table,
+        match: Match,
+        step: Step,
+        along: Callable[[sa.Connection, Table], None] | None = None,
+        **changes: Any,
+    ) -> Table:
+        """Store a new table together with its first step, unless `along` raises after them."""
         started, row = self._after(table, match, step, None, **changes)
         with self._database.write() as conn:
             insert_table(conn, table)
             self._store_with_table(conn, table, started, row)
+            if along:
+                along(conn, started)
         self._tell_others(table, started, step)
         return started
 

@@ -1,0 +1,1 @@
+"""Running tournaments, with no web. `service.TournamentService` is the way in."""

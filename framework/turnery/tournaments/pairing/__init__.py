@@ -1,0 +1,1 @@
+"""Who meets whom in a round. These modules know no database, and the same seed draws the same."""

@@ -50,11 +50,13 @@ function showSections(sections) {
 function follow(region) {
   const { live, table } = region.dataset;
   adopt(region);
+  // A section may say where to ask next, so that the server can tell what is already shown.
+  const lists = () => region.querySelector("[data-next]")?.dataset.next ?? live;
   const socket = new Socket({});
   const looked = table && callBackToRoom(socket, table);
   const refresh = table
     ? refresher(() => live, (seats) => morphChildren(region, seats), { looked })
-    : refresher(() => live, showSections, { pause: LIST_PAUSE_MS });
+    : refresher(lists, showSections, { pause: LIST_PAUSE_MS });
   const refreshIfSeen = () => (table || !document.hidden) && refresh();
   socket.on("connect", () => {
     if (table) socket.emit("watch", { table, moves: false });

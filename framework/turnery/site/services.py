@@ -15,6 +15,7 @@ from turnery.storage.database import Database
 from turnery.storage.games import GameStore
 from turnery.tables import TableService
 from turnery.tables.bus import Bus
+from turnery.tournaments.service import TournamentService
 
 
 class Services:
@@ -47,6 +48,9 @@ class Services:
             settings.bot_cores / settings.workers,
         )
         self.notices = NoticeService(settings, database, catalog, bus, self.tables, self.accounts)
+        self.tournaments = TournamentService(
+            database, catalog, bus, self.tables, settings.rate_limits
+        )
 
     def _require_playable(self, game: str, user: int) -> None:
         if not self.game_access.is_open_to_all(game):

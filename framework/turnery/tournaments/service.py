@@ -123,7 +123,7 @@ class TournamentService:
         self._advance(tournament_id)
 
     def start(self, tournament_id: str, by: int, admin: bool = False) -> None:
-        """Start now, whatever the start time. The first round's tables are made before it returns."""
+        """Start now, whatever the start time. It returns once the first round has its tables."""
         with self._changing(tournament_id) as (conn, tournament):
             _require_organiser(tournament, by, admin)
             if tournament.status != "open":

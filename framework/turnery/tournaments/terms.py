@@ -74,7 +74,7 @@ def table_options(module: GameModule, players: int, chosen: Mapping[Any, Any]) -
     options = options_at_start(module, players, choose_options(module, players, chosen))
     if players < 2:
         raise Refusal("bad_options", _("A tournament needs tables of two or more."))
-    if module.rules.is_coop or not module.rules.coop_options.isdisjoint(options.items()):
+    if module.rules.plays_together(options):
         raise Refusal("bad_options", _("A co-operative game cannot be played as a tournament."))
     return options
 

@@ -16,15 +16,15 @@ _UNPRINTABLE = frozenset({"Cc", "Cf", "Cs", "Co", "Zl", "Zp"})
 _MOST_ACCENTS = 4
 
 
-def clean_name(name: object) -> str:
+def clean_name(name: object, longest: int = LONGEST_NAME) -> str:
     """The name as it will be shown. Refuses one that could hide or reorder the text around it."""
     if not isinstance(name, str):
         raise Refusal("bad_name", _("A name must be text."))
     name = re.sub(r"[^\S\x00-\x1f\x85\u2028\u2029]+", " ", name).strip(" \t\r\n")
-    if len(name) <= 4 * LONGEST_NAME:
+    if len(name) <= 4 * longest:
         name = unicodedata.normalize("NFC", name)
-    if len(name) > LONGEST_NAME:
-        raise Refusal("bad_name", _("A name has at most {n} characters.", n=LONGEST_NAME))
+    if len(name) > longest:
+        raise Refusal("bad_name", _("A name has at most {n} characters.", n=longest))
     if any(map(_is_invisible, name)) or _has_piled_accents(name):
         raise Refusal("bad_name", _("A name cannot contain invisible or control characters."))
     if not any(unicodedata.category(char)[0] in "LNPS" for char in name):

@@ -108,6 +108,7 @@ def _work(
         _serve_metrics(settings.metrics, number)
     services.tables.open(services.settings.keep_replays)
     services.notices.courier.start()
+    services.tournaments.director.start()
     gc.freeze()  # what start-up made is here to stay, so collections need not walk it
     gc.set_threshold(10_000)  # at the usual 700, collections mostly walk moves that are in flight
     server.start()
@@ -123,6 +124,7 @@ def _work(
         gevent.sleep(0.02)
     gateway.close()
     services.notices.courier.stop()
+    services.tournaments.director.stop()
     services.tables.close()
     services.bus.close()
     services.database.close()

@@ -1,4 +1,4 @@
-"""Knockout: a fixed, seeded bracket for tables of two, and a new draw each round for larger ones."""
+"""Knockout: a seeded bracket for tables of two, and a new draw each round for larger ones."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence

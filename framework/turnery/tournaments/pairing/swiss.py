@@ -19,7 +19,8 @@ def swiss_round(
         groups = swiss_pairs(ranked, rounds_after, chance)
     else:
         tables = table_sizes(len(ranked), sizes)
-        resting = sorted(reversed(ranked), key=lambda each: each.byes)[: len(ranked) - sum(tables)]
+        from_last, spare = ranked[::-1], len(ranked) - sum(tables)
+        resting = sorted(from_last, key=lambda each: each.byes)[:spare]
         playing = [each for each in ranked if each not in resting]
         groups = tables_of(playing, resting, tables, chance)
     groups.sort(key=lambda group: len(group) == 1)

@@ -77,6 +77,15 @@ def unfinished_of(conn: sa.Connection, user: int) -> list[TournamentListing]:
     return _read(conn, query.order_by(tournaments.c.status.desc(), *_ORDER["open"]))
 
 
+def naming(conn: sa.Connection, user: int) -> list[str]:
+    """The unfinished tournaments that have the user as organiser or entrant."""
+    entered = tournaments.c.id.in_(
+        sa.select(entrants.c.tournament_id).where(entrants.c.user_id == user)
+    )
+    theirs = entered | (tournaments.c.organiser == user)
+    return list(conn.scalars(sa.select(tournaments.c.id).where(_UNFINISHED, theirs)))
+
+
 def places_of(
     conn: sa.Connection, user: int, games: Collection[str], limit: int
 ) -> list[TournamentListing]:

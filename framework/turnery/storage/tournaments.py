@@ -91,8 +91,7 @@ class Tournament(TournamentRow):
     @property
     def rounds_begun(self) -> int:
         """A round has begun once all of its tables are there."""
-        waits = self.status == "playing" and any(each.awaits_table for each in self.pairings)
-        return self.round - waits
+        return self.round - any(each.awaits_table for each in self.pairings)
 
 
 _PAIRING = [column for column in pairings.c if column.name != "tournament_id"]
@@ -165,6 +164,16 @@ def add_entrant(conn: sa.Connection, tournament_id: str, user: int, at: float) -
 def remove_entrant(conn: sa.Connection, tournament_id: str, user: int) -> None:
     theirs = entrants.c.tournament_id == tournament_id, entrants.c.user_id == user
     conn.execute(entrants.delete().where(*theirs))
+
+
+def replace_entrant(conn: sa.Connection, tournament: Tournament, old: int, new: int) -> None:
+    """Give one user's entry and pairings to another, who has not entered."""
+    theirs = entrants.c.tournament_id == tournament.id, entrants.c.user_id == old
+    conn.execute(entrants.update().where(*theirs).values(user_id=new))
+    for pairing in tournament.pairings:
+        if old in pairing.users:
+            seated = [new if user == old else user for user in pairing.users]
+            update_pairing(conn, tournament.id, pairing, users=seated)
 
 
 def keep_seeded(conn: sa.Connection, tournament_id: str, seeded: Iterable[int]) -> None:

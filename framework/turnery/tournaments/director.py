@@ -135,7 +135,8 @@ class Director:
 
     def _watch(self, tournament: Tournament, running: list[Listing]) -> float | None:
         absent = [user for table in running for user in self.referee.no_shows(tournament, table)]
-        if absent := [user for user in absent if not tournament.entrants[user].withdrawn]:
+        present = {user for user, entrant in tournament.entrants.items() if not entrant.withdrawn}
+        if absent := [user for user in absent if user in present]:
             return self._withdraw(tournament, absent, "absent")
         acted = [self.referee.enforce(tournament, table) for table in running]
         return None if any(acted) else self.referee.next_look(tournament, running)
@@ -145,6 +146,8 @@ class Director:
         with self._database.write() as conn:
             if not pairings and not tournament.round:
                 transitions.cancel(conn, tournament, "too_few")
+            elif not pairings and not any(any(each.ranks or ()) for each in tournament.pairings):
+                transitions.cancel(conn, tournament, "no_results")
             elif not pairings:
                 transitions.finish(conn, tournament)
             else:

@@ -53,11 +53,8 @@ class Referee:
     def enforce(self, tournament: Tournament, table: Listing) -> bool:
         """Make those resign who are late or withdrew; end it if it runs over. True if it acted."""
         late = self._late(table)
-        losing = [
-            seat.user
-            for seat in table.people
-            if seat.user and (seat in late or tournament.entrants[seat.user].withdrawn)
-        ]
+        gone = {user for user, entrant in tournament.entrants.items() if entrant.withdrawn}
+        losing = [s.user for s in table.people if s.user and (s in late or s.user in gone)]
         if losing and len(losing) == len(table.people):
             self.close(table.id, "deserted")  # nobody may win by being the last to be resigned
         elif losing:

@@ -4,7 +4,7 @@ import re
 import secrets
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import sqlalchemy as sa
 
@@ -158,6 +158,20 @@ class TournamentService:
             result = {"decided": "settled", "ranks": ranks, "teams": teams_at(table)}
             store.update_pairing(conn, tournament.id, pairing, **result)
         self._advance(tournament_id)
+
+    def hand_over(self, guest: int, member: int) -> None:
+        """A guest signs in to an account, which takes their part unless it has entered too."""
+        with self._database.read() as conn:
+            theirs = tournament_lists.naming(conn, guest)
+        for tournament_id in theirs:
+            with suppress(Refusal), self._changing(tournament_id) as (conn, tournament):
+                if tournament.organiser == guest:
+                    store.revise(conn, tournament.id, organiser=member)
+                if member not in tournament.entrants:
+                    store.replace_entrant(conn, tournament, guest, member)
+                elif guest in tournament.entrants:
+                    _withdraw(conn, tournament, guest, "removed")
+            self._advance(tournament_id)
 
     @contextmanager
     def _changing(self, tournament_id: str) -> Iterator[tuple[sa.Connection, Tournament]]:

@@ -48,6 +48,7 @@ def sign_in() -> ResponseReturnValue:
     except Refusal as refusal:
         return _form("sign_in", refusal)
     if (guest := identity.current_user()) and guest.is_guest:
+        services().tournaments.hand_over(guest.id, user.id)
         services().tables.seat_transfer.move(guest.id, user)
     _end_this_login()
     identity.sign_in(services().accounts.open_login(user))

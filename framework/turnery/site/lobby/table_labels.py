@@ -2,7 +2,7 @@
 
 from babel import Locale, UnknownLocaleError
 
-from turnery.config import LANGUAGE
+from turnery.config import LANGUAGE, ConfigError, Option, OptionValue, resolve_options
 from turnery.modules import GameModule
 from turnery.site.accounts.identity import current_language
 from turnery.site.web.templating import game_text
@@ -33,3 +33,18 @@ def language_name(code: str) -> str:
         return Locale.parse(code.replace("-", "_")).get_display_name(current_language()) or code
     except (ValueError, UnknownLocaleError):
         return code
+
+
+def shown_options(
+    module: GameModule, players: int, options: dict[int, int]
+) -> list[tuple[Option, OptionValue]]:
+    """Each option that applies, with its value."""
+    try:
+        resolved = resolve_options(module.options, players, options)
+    except ConfigError:  # the game's options have changed since the table was made
+        return []
+    return [
+        (option, value)
+        for option in module.options
+        if option.id in resolved.visible and (value := option.find(resolved.effective[option.id]))
+    ]

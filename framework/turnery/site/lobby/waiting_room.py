@@ -5,13 +5,12 @@ from typing import Any
 from flask import Blueprint, abort, redirect, render_template, request
 from flask.typing import ResponseReturnValue
 
-from turnery.config import ConfigError, Option, OptionValue, resolve_options
 from turnery.engine.errors import Refusal
 from turnery.engine.text import _
-from turnery.modules import GameModule
 from turnery.site.accounts.identity import current_language, current_user, require_user
 from turnery.site.accounts.pages import user_or_new_guest
 from turnery.site.invitations import invitees
+from turnery.site.lobby.table_labels import shown_options
 from turnery.site.services import services
 from turnery.site.web import limits, payload
 from turnery.site.web.errors import tell
@@ -170,7 +169,7 @@ def _room(table: Table) -> dict[str, Any]:
         if user and is_host and table.free
         else [],
         "taken": {seat.number: seat for seat in table.seats},
-        "options": _shown_options(module, table) if module else [],
+        "options": shown_options(module, table.players, table.options) if module else [],
     }
 
 
@@ -181,15 +180,3 @@ def _is_admitted(table: Table) -> bool:
     user = current_user()
     old = services().tables.cache.get(table.rematch_of)
     return user is not None and old.seat_of(user.id) is not None
-
-
-def _shown_options(module: GameModule, table: Table) -> list[tuple[Option, OptionValue]]:
-    try:
-        resolved = resolve_options(module.options, table.players, table.options)
-    except ConfigError:  # the game's options have changed since the table was made
-        return []
-    return [
-        (option, value)
-        for option in module.options
-        if option.id in resolved.visible and (value := option.find(resolved.effective[option.id]))
-    ]

@@ -30,6 +30,7 @@ _STATUS_BY_CODE = {
     "rate_limited": 429,
     "too_many_devices": 429,
     "too_many_tables": 429,
+    "too_many_tournaments": 429,
     "too_many_invitations": 429,
 }
 _HEADINGS = {

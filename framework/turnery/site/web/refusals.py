@@ -20,6 +20,7 @@ STATUS_BY_CODE = {
     "not_found": 404,
     "replay_removed": 410,
     "too_large": 413,
+    "too_many_tournaments": 429,
     "internal": 500,
     "unavailable": 503,
     **dict.fromkeys(("malformed", "unknown_action", "unknown_game"), 400),

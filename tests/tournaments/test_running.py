@@ -328,6 +328,7 @@ def test_it_does_not_start_without_enough_players_or_wait_for_ever(club):
 
 @on_sqlite
 def test_bad_terms_are_refused_with_their_cause(club):
+    shutil.copytree(TEST_GAMES / "pages" / "easel", club.games / "easel")
     service = worker(club)
     for changes, words in [
         ({"game": "chess"}, "no such game"),
@@ -342,7 +343,7 @@ def test_bad_terms_are_refused_with_their_cause(club):
         ({"starts_at": time.time() - 60}, "passed"),
         ({"starts_at": time.time() + 91 * DAY}, "within 90 days"),
         ({"round_minutes": 4}, "from 5 minutes"),
-        ({"game": "ballot", "options": {100: 2}}, "co-operative"),
+        ({"game": "easel"}, "co-operative"),
     ]:
         with pytest.raises(Refusal, match=words):
             opened(service, **changes)

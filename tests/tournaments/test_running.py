@@ -133,8 +133,9 @@ def test_a_round_that_a_dead_worker_half_made_is_completed(club):
     def die_at_the_second(*args, **more):
         return sys.exit() if table_count(club) else start_new(*args, **more)
 
-    with mock.patch.object(first.tables.lobby, "start_new", die_at_the_second):
-        pytest.raises(SystemExit, first.start, cup, EVE)
+    dying = mock.patch.object(first.tables.lobby, "start_new", die_at_the_second)
+    with dying, pytest.raises(SystemExit):
+        first.start(cup, EVE)
     half = first.get(cup)
     assert (half.round, half.rounds_begun, table_count(club)) == (1, 0, 1)
     whole = running(worker(club), cup)

@@ -3,8 +3,8 @@
 from flask import Flask
 
 from turnery.paths import TEMPLATES
-from turnery.site.accounts import appearance, own_data
 from turnery.site import admin, api, help, profiles, tournaments
+from turnery.site.accounts import appearance, own_data
 from turnery.site.accounts import pages as account_pages
 from turnery.site.invitations import pages as invitation_pages
 from turnery.site.lobby import front, waiting_room

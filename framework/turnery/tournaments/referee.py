@@ -1,7 +1,6 @@
 """Sees to it that each table of a round comes to a result."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -55,19 +54,18 @@ class Referee:
         late = self._late(table)
         gone = {user for user, entrant in tournament.entrants.items() if entrant.withdrawn}
         losing = [s.user for s in table.people if s.user and (s in late or s.user in gone)]
-        if losing and len(losing) == len(table.people):
+        departures, people = self._tables.departures, table.people
+        if losing and len(losing) == len(people):
             self.close(table.id, "deserted")  # nobody may win by being the last to be resigned
-        elif losing:
-            for user in losing:
-                self._conclude(self._tables.departures.resign, table, user)
-        elif len(table.people) == 1 and (survivor := table.people[0].user):
+            return True
+        conclusions = [self._conclude(departures.resign, table, user) for user in losing]
+        if len(people) == 1 and people[0].user:
             # A lone player's vote wins the game, and spares the round a wait for stand-ins.
-            self._conclude(self._tables.departures.vote_abandon, table, survivor)
-        elif self.time_left(tournament) <= 0:
+            conclusions.append(self._conclude(departures.vote_abandon, table, people[0].user))
+        if not any(conclusions) and self.time_left(tournament) <= 0:
             self.close(table.id, "overtime" if table.turn.stopped is None else "fault")
-        else:
-            return False
-        return True
+            return True
+        return any(conclusions)
 
     @with_locked_table
     def close(self, cached: CachedTable, reason: str) -> None:
@@ -78,12 +76,14 @@ class Referee:
             seats = tuple(replace(seat, left=seat.left or gone) for seat in table.seats)
             self._tables.departures.abandon(cached, reason, seats=seats)
 
-    def _conclude(self, depart: Callable[[str, int], object], table: Listing, user: int) -> None:
+    def _conclude(self, depart: Callable[[str, int], object], table: Listing, user: int) -> bool:
         try:
-            with suppress(Refusal):  # they have left, or the game has ended
-                depart(table.id, user)
+            depart(table.id, user)
+        except Refusal:  # they have left or are out, or the game has ended
+            return False
         except GameFault:
             self.close(table.id, "fault")
+        return True
 
     def _late(self, table: Listing) -> list[Seat]:
         clocks = self._tables.clocks(table)

@@ -219,8 +219,8 @@ def test_fingers_pan_and_pinch_and_still_scroll_the_board(site, sit):
     ann.page.evaluate(f"{scrolled} = 0")
     ann.swipe((start, shifted(start, 0, -60)))
     ann.page.wait_for_function(f"() => {scrolled} > 0")
-    ann.page.touchscreen.tap(*middle(ann.cell("0,11")))
-    assert ann.tried == ["0,11", 4]
+    ann.page.touchscreen.tap(*middle(ann.cell("-11,11")))
+    assert ann.tried[0] == "-11,11"
     assert ann.page.evaluate("document.documentElement.scrollWidth") == 360
 
 

@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from support.engines import Chromium, Firefox, Unavailable, WebKit
 from support.short_games import SHORT_GAMES
 from support.table_page import NEXT_PRESS
 
@@ -32,20 +31,6 @@ PROMPT = "() => document.querySelector('.t-table').dataset.prompt"
 BOXES = (
     "(selector) => [...document.querySelectorAll(selector)].map((e) => e.getBoundingClientRect())"
 )
-
-
-@pytest.fixture(scope="module", params=["chromium", "firefox", "webkit"])
-def engine(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp(request.param)
-    try:
-        if request.param == "chromium":
-            opened = Chromium(request.getfixturevalue("browser"))
-        else:
-            opened = {"firefox": Firefox, "webkit": WebKit}[request.param](folder)
-    except Unavailable as reason:
-        pytest.skip(str(reason))
-    with opened:
-        yield opened
 
 
 @pytest.fixture

@@ -94,6 +94,30 @@ def test_a_mistyped_name_gives_the_form_back(site):
     assert "kept for invited players" in site.visitor().read(f"/tables/{table}")
 
 
+def test_a_profile_offers_ones_own_tables_and_the_room_a_team(site):
+    host, friend, namesake = site.member(), site.member(), site.guest("Sam")
+    table = host.api("/api/tables", {"game": "mothlight", "players": 4}).json["table"]
+    page, invite = f"/players/{friend.user.id}/new-invitation", f"/tables/{table}/invite"
+    assert invite in host.get(page).text
+    assert "Keep their seat in" in host.read(f"/tables/{table}")
+    host.do(invite, user=friend.user.id, team=1)
+    assert invite not in host.get(page).text
+    host.do(invite, user=namesake.user.id)
+    assert f"Sam Invited Guest #{namesake.user.id}" in host.read(f"/tables/{table}")
+    seat = friend.api(f"/api/tables/{table}/join").json["seat"]
+    assert {1, seat} == set(host.get(f"/api/tables/{table}").json["teams"][0]["seats"])
+    assert friend.get(page).status_code == 404
+
+
+def test_a_deleted_account_leaves_no_block_and_no_kept_seat(site):
+    host, other, leaver = site.guest(), site.guest(), site.guest()
+    table = host.create(invite=leaver.user.id)
+    other.do(f"/players/{leaver.user.id}/block-player")
+    leaver.do("/account/delete")
+    assert other.get("/api/me/blocks").json == []
+    assert site.tables.cache.get(table).free == 1
+
+
 def test_the_forms_draw_the_order_and_the_api_does_so_when_asked(site):
     host = site.guest()
 

@@ -148,10 +148,14 @@ def test_the_same_spot_counts_again_after_a_moment_and_a_held_key_does_not(site,
     assert view.log == ["Ann rests"] * 3
 
 
+def is_form(request):
+    return request.method == "POST" and request.is_navigation_request()
+
+
 def test_each_form_acts_once_though_the_next_page_has_come(site, new_page):
     page = with_long_double_taps(new_page(**PHONE))
     posts = []
-    page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
+    page.on("request", lambda sent: is_form(sent) and posts.append(sent.url))
 
     def submit(name):
         def let_the_next_page_come():

@@ -139,7 +139,7 @@ def test_a_member_who_is_away_is_brought_back(club, new_page):
     expect(page.locator(".lit")).to_have_text("0")
     page.goto(club.site.url)
     light(ann, table)
-    expect(page.locator("#my-tables")).to_contain_text("Votre temps expire dans")
+    expect(page.locator("#my-tables")).to_contain_text("Échéance dans")
     wait_until(lambda: zoe.get("/api/me/notices").json()[0]["read"])
     settled(club)
     assert (len(mails()), len(phone.messages)) == (1, 1)

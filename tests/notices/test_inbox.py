@@ -17,7 +17,7 @@ def test_the_api_lists_my_tables_and_notices(site):
     [anns], [bobs] = (each.get("/api/me/tables").json for each in (ann, bob))
     assert (anns["table"], anns["my_turn"], bobs["my_turn"]) == (table, True, False)
     assert (anns["deadline"], bobs["deadline"]) == (pytest.approx(time.time() + DAY, abs=600), None)
-    assert "Your time ends in" in ann.read("/") and "Their time ends in" in bob.read("/")
+    assert "Due in 24 hours" in ann.read("/") and "Due in 24 hours" in bob.read("/")
 
     site.act(table, ann, "light")
     told = [(each["kind"], each["table"]) for each in bob.get("/api/me/notices").json]

@@ -26,9 +26,20 @@ PLAYERS, ROUNDS = 256, 8
 
 def _row(size: int) -> list[object]:
     entrants = {user: Entrant(user, "", seed=user) for user in range(1, PLAYERS + 1)}
-    names = {"id": "1", "name": "", "game": "", "organiser": 1, "options": {}, "created_at": 0}
-    terms = {"format": "swiss", "sizes": (size,), "rounds": ROUNDS, "round_minutes": 60}
-    tournament = Tournament(**names, **terms, entrants=entrants, pairings=())
+    tournament = Tournament(
+        id="1",
+        name="",
+        game="",
+        organiser=1,
+        options={},
+        created_at=0,
+        format="swiss",
+        sizes=(size,),
+        rounds=ROUNDS,
+        round_minutes=60,
+        entrants=entrants,
+        pairings=(),
+    )
     chance, child, wall, stalls = Random(1), [], [], [0.0]
     for number in range(1, ROUNDS + 1):
         began, before = time.monotonic(), sum(os.times()[2:4])

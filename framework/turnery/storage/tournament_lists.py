@@ -102,8 +102,8 @@ def of_table(conn: sa.Connection, table_id: str) -> TournamentRow | None:
 
 def _listings(user: int | None) -> sa.Select[tuple[object, ...]]:
     own = (entrants.c.tournament_id == tournaments.c.id) & (entrants.c.user_id == user)
-    columns = tournaments, _ENTERED.label("entered"), *entrants.c["user_id", "withdrawn", "place"]
-    return sa.select(*columns).outerjoin(entrants, own)
+    entry = entrants.c.user_id, entrants.c.withdrawn, entrants.c.place
+    return sa.select(tournaments, _ENTERED.label("entered"), *entry).outerjoin(entrants, own)
 
 
 def _read(conn: sa.Connection, query: sa.Select[tuple[object, ...]]) -> list[TournamentListing]:

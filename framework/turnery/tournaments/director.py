@@ -95,7 +95,8 @@ class Director:
             return self._start_if_due(tournament)
         people = tournament.entrants.values()
         if barred := [each.user for each in people if each.is_barred and not each.withdrawn]:
-            return self._withdraw(tournament, barred, "removed")
+            self._withdraw(tournament, barred, "removed")
+            return None
         current = tournament.in_round(tournament.round)
         if waiting := [pairing for pairing in current if pairing.awaits_table]:
             return self._seat_all(tournament, waiting)
@@ -103,11 +104,15 @@ class Director:
         with self._database.read() as conn:
             tables = list(map(Listing.from_summary, read_summaries(conn, list(at))))
         if ended := [(at[t.id], t) for t in tables if t.ended_at and not at[t.id].decided]:
-            return self._record(tournament, ended)
+            self._record(tournament, ended)
+            return None
         running = [table for table in tables if not table.ended_at]
         if settled := [table for table in running if at[table.id].decided]:
             return self.referee.close(settled[0].id, "settled")
-        return self._watch(tournament, running) if running else self._pair(tournament)
+        if running:
+            return self._watch(tournament, running)
+        self._pair(tournament)
+        return None
 
     def _start_if_due(self, tournament: Tournament) -> float | None:
         due = tournament.starts_at or tournament.created_at + OPEN_DAYS * DAY
@@ -137,7 +142,8 @@ class Director:
         absent = [user for table in running for user in self.referee.no_shows(tournament, table)]
         present = {user for user, entrant in tournament.entrants.items() if not entrant.withdrawn}
         if absent := [user for user in absent if user in present]:
-            return self._withdraw(tournament, absent, "absent")
+            self._withdraw(tournament, absent, "absent")
+            return None
         acted = [self.referee.enforce(tournament, table) for table in running]
         return None if any(acted) else self.referee.next_look(tournament, running)
 
@@ -162,22 +168,29 @@ class Director:
         if tournament.game not in self._catalog.games:  # a deploy may yet bring it back
             if time.time() < (tournament.round_at or 0) + 60 * tournament.round_minutes:
                 return _RETRY_SECONDS
-            return self._cancel(tournament, "game_removed")
+            self._cancel(tournament, "game_removed")
+            return None
         for pairing in waiting:
-            if self._stop.is_set():
+            if self._stop.is_set() or not self._try_to_seat(tournament, pairing):
                 break
-            try:
-                self._seat(tournament, pairing)
-            except GameFault:
-                return self._cancel(tournament, "fault")
-            except Refusal as refusal:
-                if refusal.code == "game_removed":
-                    return self._cancel(tournament, "game_removed")
-                unable = [user for user in pairing.users if not self._may_sit(tournament, user)]
-                if not unable:
-                    return self._cancel(tournament, "fault")
-                return self._walk_over(tournament, pairing, unable)
         return None
+
+    def _try_to_seat(self, tournament: Tournament, pairing: Pairing) -> bool:
+        """False if the tournament was changed instead, and has to be read again."""
+        try:
+            self._seat(tournament, pairing)
+        except GameFault:
+            self._cancel(tournament, "fault")
+        except Refusal as refusal:
+            if refusal.code == "game_removed":
+                self._cancel(tournament, "game_removed")
+            elif unable := [user for user in pairing.users if not self._may_sit(tournament, user)]:
+                self._walk_over(tournament, pairing, unable)
+            else:
+                self._cancel(tournament, "fault")
+        else:
+            return True
+        return False
 
     def _seat(self, tournament: Tournament, pairing: Pairing) -> None:
         def claim(conn: sa.Connection, table: Table) -> None:

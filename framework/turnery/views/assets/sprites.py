@@ -51,7 +51,8 @@ def sprite_rules(sprites: Mapping[str, Sprite], scope: str, folder: Folder) -> l
         f":where({scope}) .sprite{{display:inline-block;background-repeat:no-repeat;"
         "background-origin:border-box;print-color-adjust:exact}"
     ]
-    packed, sheet = _smallest(sprites), []
+    packed = _smallest(sprites)
+    sheet: list[str] = []
     for name, sprite in sprites.items():
         picture = sprite.picture
         if isinstance(picture, str):

@@ -6,6 +6,7 @@ from support.visitors import site
 from turnery.storage.personal_data import ELSEWHERE, SECTIONS
 from turnery.storage.retention import references_to_users
 from turnery.storage.schema.notices import mail_addresses, push_subscriptions
+from turnery.tournaments.terms import Terms
 
 __all__ = ["site"]
 
@@ -44,6 +45,11 @@ def test_the_download_has_ones_own_data_and_no_secret(site):
     site.tables.invitations.block(ann.user.id, cleo.user.id)
     site.tables.invitations.block(dev.user.id, ann.user.id)
     ann.do("/help/faq/edit?language=en", text=WORDS, base=1)
+    cup = site.services.tournaments.create(
+        ann.user.id, Terms(name=WORDS, game="lanterns", players=2, format="swiss")
+    )
+    for entrant in ann, dev:
+        site.services.tournaments.join(cup, entrant.user.id)
 
     assert 'href="/account/data"' in ann.get("/account").text
     response = ann.get("/account/data")
@@ -61,6 +67,8 @@ def test_the_download_has_ones_own_data_and_no_secret(site):
     assert data["blocks"] == [{"blocked": cleo.user.id}]
     assert data["mail_addresses"][0]["address"] == "ann@example.org"
     assert data["push_subscriptions"][0]["endpoint"] == "https://push.example/ann"
+    assert [each["name"] for each in data["tournaments_organised"]] == [WORDS]
+    assert [each["tournament"] for each in data["tournaments_entered"]] == [cup]
     seed = site.tables.cache.get(running).setup.seed
     for secret in ("SECRET", "PRIVATE", "argon2", "hash", ann.token, seed, dev.user.name):
         assert secret not in response.text

@@ -12,6 +12,7 @@ from turnery.storage.schema.invitations import blocks, invitations
 from turnery.storage.schema.notices import mail_addresses, notices, outbox, push_subscriptions
 from turnery.storage.schema.ratings import rating_changes, standings
 from turnery.storage.schema.tables import chat, seats, tables
+from turnery.storage.schema.tournaments import entrants, tournaments
 
 Query = Callable[[int], sa.Select[Any]]
 
@@ -44,6 +45,10 @@ SECTIONS: dict[str, Query] = {
     "mail_addresses": _rows(mail_addresses, "address is_confirmed language muted"),
     "push_subscriptions": _push_subscriptions,
     "mail_and_pushes": _rows(outbox, "purpose created_at sent_at failures"),
+    "tournaments_entered": _rows(entrants, "tournament_id joined_at withdrawn place"),
+    "tournaments_organised": _rows(
+        tournaments, "id name game format status created_at", whose="organiser"
+    ),
 }
 """Every table that names a user is read by one of these, or is in ELSEWHERE."""
 

@@ -155,6 +155,24 @@ def tour_of_a_turn(api, ann, bob):
     api.post(bob, f"{table.api}/replace", seat=1)
 
 
+def tour_of_a_tournament(api, ann, bob):
+    cleo, dev, edda = map(api.server.guest, ("Cleo", "Dev", "Edda"))
+    for form in ("swiss", "knockout"):
+        made = api.post(ann, "/api/tournaments", name="Cup", game="reversi", players=2, format=form)
+        at = f"/api/tournaments/{made['tournament']}"
+        for person in (ann, bob, cleo, dev, edda):
+            api.post(person, f"{at}/join")
+        api.post(dev, f"{at}/leave")
+        api.post(ann, f"{at}/remove", user=edda.user)
+        api.get(ann, at)
+        api.post(ann, f"{at}/start")
+        [first] = wait_until(lambda at=at: api.get(api.server.anonymous(), at)["rounds"])
+        api.post(ann, f"{at}/settle", table=first["tables"][0]["table"], ranks=[1, None])
+        assert api.get(ann, "/api/tournaments")
+        api.post(ann, f"{at}/cancel")
+        assert api.get(ann, at)["rounds"][0]["tables"][0]["decided"] == "settled"
+
+
 def tour_of_the_club(api, ann, bob):
     api.post(api.server.anonymous(), "/api/guests", name="Cleo")
     api.post(ann, "/api/matchmaking", game="reversi", players=2)
@@ -169,7 +187,7 @@ def tour_of_the_club(api, ann, bob):
 
 def test_every_operation_succeeds_once_with_just_the_fields_described(api):
     ann, bob = api.member("Anna"), api.member("Bert")
-    for tour in (tour_of_a_table, tour_of_a_turn, tour_of_the_club):
+    for tour in (tour_of_a_table, tour_of_a_turn, tour_of_a_tournament, tour_of_the_club):
         tour(api, ann, bob)
     paths = api.document["paths"]
     assert api.seen == {(method, path) for path in paths for method in paths[path]}
@@ -183,7 +201,8 @@ def test_generated_requests_are_answered_as_described(api):
             del operation["security"]  # every request has Ann's token, not a made-up one
     schema = schemathesis.openapi.from_dict(document)
     tables = [api.server.seat([ann, bob], "reversi", 2, start=start).id for start in (True, False)]
-    real = {"table_id": tables}
+    cup = {"name": "Cup", "game": "reversi", "players": 2, "format": "swiss"}
+    real = {"table_id": tables, "tournament_id": [ann.ok("/api/tournaments", cup)["tournament"]]}
     chance, statuses = random.Random(1), set()
 
     def fuzz(operation, mode):

@@ -6,8 +6,10 @@ from turnery.engine.errors import Refusal
 from turnery.engine.text import _
 from turnery.site.accounts.identity import current_user, require_user
 from turnery.site.api.calls import request_body
+from turnery.site.openapi import described
+from turnery.site.openapi.schemas import INTEGER, USER, array, record
 from turnery.site.services import services
-from turnery.site.tournaments import access, lists
+from turnery.site.tournaments import access, lists, schemas
 from turnery.site.web.payload import Body, optional, required
 from turnery.storage.tournaments import Pairing, Tournament, TournamentRow
 from turnery.tournaments.standings import TIE_BREAKERS, going_on, points_at, standings
@@ -17,6 +19,14 @@ blueprint = Blueprint("tournaments", __name__, url_prefix="/api/tournaments")
 
 
 @blueprint.get("")
+@described(
+    "A page each of the open, running and finished tournaments",
+    array(schemas.LISTING),
+    needs_login=False,
+    open=INTEGER,
+    playing=INTEGER,
+    finished=INTEGER,
+)
 def list_tournaments() -> list[Body]:
     access.count_read()
     return [
@@ -27,6 +37,7 @@ def list_tournaments() -> list[Body]:
 
 
 @blueprint.post("")
+@described("Organise a tournament, without entering it", schemas.CREATED, schemas.NEW)
 def create() -> Body:
     user, body = require_user(), request_body()
     starts_at = body.get("starts_at")
@@ -47,6 +58,7 @@ def create() -> Body:
 
 
 @blueprint.get("/<tournament_id>")
+@described("A tournament's terms, rounds and standings", schemas.TOURNAMENT, needs_login=False)
 def show(tournament_id: str) -> Body:
     tournament = services().tournaments.get(access.visible_row(tournament_id).id)
     return _terms(tournament) | {
@@ -68,24 +80,28 @@ def show(tournament_id: str) -> Body:
 
 
 @blueprint.post("/<tournament_id>/join")
+@described("Enter, or return after withdrawing", schemas.OUTCOME)
 def join(tournament_id: str) -> Body:
     services().tournaments.join(tournament_id, access.actor(tournament_id))
     return _status(tournament_id)
 
 
 @blueprint.post("/<tournament_id>/leave")
+@described("Withdraw", schemas.OUTCOME)
 def leave(tournament_id: str) -> Body:
     services().tournaments.leave(tournament_id, access.actor(tournament_id))
     return _status(tournament_id)
 
 
 @blueprint.post("/<tournament_id>/start")
+@described("Start now, as the organiser", schemas.OUTCOME)
 def start(tournament_id: str) -> Body:
     services().tournaments.start(tournament_id, access.actor(tournament_id), access.acts_as_admin())
     return _status(tournament_id)
 
 
 @blueprint.post("/<tournament_id>/cancel")
+@described("Cancel, as the organiser", schemas.OUTCOME)
 def cancel(tournament_id: str) -> Body:
     by = access.actor(tournament_id)
     services().tournaments.cancel(tournament_id, by, access.acts_as_admin())
@@ -93,6 +109,7 @@ def cancel(tournament_id: str) -> Body:
 
 
 @blueprint.post("/<tournament_id>/remove")
+@described("Remove a player, as the organiser", schemas.OUTCOME, record(user=USER))
 def remove(tournament_id: str) -> Body:
     by, user = access.actor(tournament_id), required(request_body(), "user", int)
     services().tournaments.remove(tournament_id, by, user, access.acts_as_admin())
@@ -100,6 +117,7 @@ def remove(tournament_id: str) -> Body:
 
 
 @blueprint.post("/<tournament_id>/settle")
+@described("Give a table its result, as the organiser", schemas.OUTCOME, schemas.SETTLEMENT)
 def settle(tournament_id: str) -> Body:
     by, body = access.actor(tournament_id), request_body()
     table, ranks = required(body, "table", str), body.get("ranks")

@@ -6,6 +6,7 @@ import site
 import subprocess
 import sys
 import sysconfig
+import tomllib
 import venv
 from pathlib import Path
 
@@ -64,6 +65,8 @@ def test_an_installed_site_serves_its_own_games_and_a_new_one(source, tmp_path, 
     run(python, *INSTALL, "--no-deps", "--ignore-installed", source(tmp_path))
     where = run(python, "-c", "import turnery.paths; print(turnery.paths.STATIC)")
     assert Path(where.strip()).is_relative_to(tmp_path.resolve() / "env")
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert run(python.with_name("turnery"), "--version") == f"turnery, version {version}\n"
 
     run(python.with_name("turnery"), "new", "kites")
     shutil.copytree(TEST_GAMES / "addons/rollers/sounds", tmp_path / "kites/kites/sounds")

@@ -175,7 +175,7 @@ def test_text_stays_text(source, tmp_path):
 
 def test_an_untidy_template_still_draws(source, tmp_path):
     (source / "ferry_ferry.tpl").write_text(
-        "</div><style>p{color:red}</style><!-- END a --><!-- BEGIN b --><div>{X}"
+        "</div x><style>p{color:red}</style><!-- END a --><!-- BEGIN b --><div>{X}"
         "<script>var jstpl_a = f('x'); alert(1)</script>"
     )
     report = import_project(source, "ferry", tmp_path)

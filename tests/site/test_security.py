@@ -25,7 +25,8 @@ def addresses(site, method, table="none"):
 
 def test_no_post_works_with_the_cookie_alone(site):
     admin, stranger = site.admin(), site.visitor()
-    for path in set(addresses(site, "POST", admin.create())) - {"/api/guests"}:
+    without_login = {"/api/guests", "/unsubscribe/1"}  # the latter's address is its own secret
+    for path in set(addresses(site, "POST", admin.create())) - without_login:
         for fields in ({}, {"csrf_token": stranger.csrf}):
             response = admin.client.post(path, data=fields)
             assert (response.status_code, path) == (403, path)

@@ -245,7 +245,7 @@ def test_abandoning_needs_no_vote_of_the_eliminated(site, game):
 def test_a_late_player_is_not_said_to_have_left(site, game, monkeypatch):
     ann, bob = members(site, 2)
     table = seat(site.tables, game, [ann.id, bob.id])
-    uptime = site.tables._uptime
+    uptime = site.tables.uptime
     monkeypatch.setattr(uptime, "now", lambda now=uptime.now: now() + 1000)
     site.tables.departures.replace_late(table, ann.id, 2)
     monkeypatch.undo()

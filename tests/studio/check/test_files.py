@@ -54,6 +54,8 @@ FAULTS = {
         "handles",
         "never sends",
     ),
+    "an end tag too many": ({"<h2>": "</div><h2>"}, "template", "view.html", "closes nothing"),
+    "an end tag too few": ({"<h2>": "<div><h2>"}, "template", "view.html", "never closed"),
     "no such sprite": ({'sprite("back")': 'sprite("front")'}, "template", "front", "no sprite"),
     "no such sprite class": (
         {'class="tile"': 'class="sprite-top"'},

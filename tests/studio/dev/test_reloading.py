@@ -103,6 +103,13 @@ def test_a_fault_shows_its_line_until_it_is_mended(desk, file, old, new, cause):
     assert desk.position == before and desk.update(1)["full"]
 
 
+def test_many_warnings_are_folded_so_that_the_table_stays_in_view(desk):
+    unknown = "".join(f'"key{n}": 1, ' for n in range(5))
+    desk.save("gameinfos.json", '"estimated_duration"', f'{unknown}"estimated_duration"')
+    shown, folded = desk.snapshot()["html"].split("<summary>2 more</summary>")
+    assert (shown.count("unknown key"), folded.count("unknown key")) == (3, 2)
+
+
 def test_a_broken_catalogue_is_named_when_its_language_is_shown(desk):
     (desk.folder / "locale").mkdir()
     (desk.folder / "locale" / "fr.po").write_text("not a catalogue")

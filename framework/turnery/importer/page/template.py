@@ -26,7 +26,7 @@ _VARIABLE = re.compile(r"(?<!\$)\{([A-Za-z_0-9][\w-]*)\}", re.ASCII)
 _FRAME = ("OVERALL_GAME_HEADER", "OVERALL_GAME_FOOTER")
 _OPENS_JINJA = re.compile(r"\{(?=[{%#]|\Z)")
 _HANDLER = re.compile(r"""\s+on[a-z]{3,}\s*=\s*("[^"]*"|'[^']*')(?=[^<]*>)""", re.IGNORECASE)
-_DIV = re.compile(r"<div\b|</div\s*>", re.IGNORECASE)
+_DIV = re.compile(r"<div\b|</div\b[^>]*>", re.IGNORECASE)
 _TAKEN = (
     "view", "me", "seating", "moves", "prefs", "material", "tpl", "loop", "caller", "self",
     "true", "false", "none", "mark", "piece", "place", "grid", "hand", "pile", "counter",

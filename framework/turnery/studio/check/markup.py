@@ -15,10 +15,13 @@ class Markup(HTMLParser):
         self.marks: list[tuple[str, dict[str, Any]]] = []
         self.classes: set[str] = set()
         self.pictures: list[str] = []
+        self.open_divs = 0
+        """Below 0 if there are too many end tags."""
         self.feed(html)
         self.close()
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        self.open_divs += tag == "div"
         is_hidden = any(name == "hidden" for name, _ in attrs)
         for name, value in attrs:
             if not value:
@@ -32,6 +35,9 @@ class Markup(HTMLParser):
                 self.words.append((self.getpos()[0], value))
             elif tag == "img" and name == "src":
                 self.pictures.append(value)
+
+    def handle_endtag(self, tag: str) -> None:
+        self.open_divs -= tag == "div"
 
     def handle_data(self, data: str) -> None:
         if data.strip() and self.cdata_elem is None:

@@ -99,6 +99,14 @@ class PageDetector:
         if viewer:
             yield from unmarked_moves(source, match, viewer, page.marks)
         yield from self._missing_pictures(page)
+        if page.open_divs:
+            why = "a <div> is never closed" if page.open_divs > 0 else "a </div> closes nothing"
+            yield Finding(
+                "template",
+                str(source.folder / "view.html"),
+                f"{why}, which breaks the page around the board",
+                "Give each <div> one </div>, in the same branch or loop.",
+            )
         shown = " ".join(" ".join(words.split()) for _, words in page.words)
         yield from (finding for words, finding in self._bare_words if words in shown)
 

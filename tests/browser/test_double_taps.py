@@ -54,6 +54,9 @@ class DoubleTapper(TablePage):
     by_mouse = False
 
     def press(self, target, keyboard=False):
+        if target.get_attribute("data-repeats") is not None:  # as Turn: two taps turn twice
+            super().press(target)
+            return
         before = []
 
         def let_the_page_answer():

@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+import time
 from pathlib import Path
 
 import click
@@ -14,7 +15,9 @@ from support.short_games import SHORT_GAMES
 
 NAMES = ("Ann", "Bob", "Cléo", "Dev")
 PASSWORD = "an old club's password"
+TOURNAMENTS = (("knockout", 2), ("swiss", 1))  # how many of two rounds are played
 SPEED_OF_RUNNING = (0, 1, 2, 9, 10, 11)
+WITHOUT_BOTS = {"mothlight"}
 WIKI = {"text": "House rule: the loser makes the tea.", "summary": "Add a house rule"}
 
 
@@ -46,7 +49,8 @@ def use(server):
         finished[game] = server.seat(people[: counts[0]], game, counts[0], options)
         finished[game].finish()
         timed = options | {200: SPEED_OF_RUNNING[index % len(SPEED_OF_RUNNING)]}
-        running[game] = server.seat([ann, guest], game, max(counts), timed)
+        others = people[1:3] if game in WITHOUT_BOTS else []
+        running[game] = server.seat([ann, guest, *others], game, max(counts), timed)
         running[game].play(5)
 
     reversi = running["reversi"]
@@ -58,10 +62,15 @@ def use(server):
     members[0].submit(f"/tables/{reversi.id}/preferences", id=100, value=2)
     base = re.search(r'name="base" value="(\d+)"', members[1].read("/help/reversi/edit"))[1]
     members[1].submit("/help/reversi/edit", base=base, **WIKI)
+    invitation = {"game": "reversi", "players": 2, "invite": [user_id(people[1])]}
     open_table = ann.ok("/api/tables", {"game": "reversi", "players": 2})["table"]
+    kept_table = ann.ok("/api/tables", invitation)["table"]
+    people[2].ok("/api/me/blocks", {"user": guest.user})
+    tournaments = [tournament(server, people, form, rounds) for form, rounds in TOURNAMENTS]
 
     for table in running.values():
         wait_until(lambda table=table: waits_for_people(table.picture()))
+    time.sleep(3)  # notices are written in the background
     tables = [table.id for table in (*finished.values(), *running.values())] + [open_table]
     assert not server.sql("SELECT traceback FROM failures")
     return {
@@ -69,11 +78,32 @@ def use(server):
         "tokens": [person.token for person in (*people, guest)],
         "preference": {"page": f"/tables/{reversi.id}", "id": 100, "value": 2},
         "wiki": {"page": "/help/reversi", **WIKI},
-        "ratings": [*map(list, server.sql("SELECT game, user_id, rating FROM rating_changes"))],
+        "ratings": [
+            *map(list, server.sql("SELECT game, user_id, rating FROM standings WHERE rated > 0"))
+        ],
         "last_move": last_move,
         "exported": finished["reversi"].id,
+        "invitation": {"table": kept_table, "token": people[1].token},
+        "tournaments": {each: stored.tournament(ann, each) for each in tournaments},
+        "inboxes": [stored.inbox(person) for person in people],
+        "blocks": [stored.blocked(person) for person in people],
         "tables": {table: stored.essentials(ann, table) for table in tables},
     }
+
+
+def tournament(server, people, form, rounds_played):
+    terms = {"name": "Winter cup ❄", "game": "reversi", "players": 2, "format": form, "rounds": 2}
+    made = people[0].ok("/api/tournaments", terms | {"options": {100: 2, 200: 10}})["tournament"]
+    for person in people:
+        person.ok(f"/api/tournaments/{made}/join")
+    people[0].ok(f"/api/tournaments/{made}/start")
+    for number in range(1, rounds_played + 1):
+        stored.play_round(server, people, made, number)
+    return made
+
+
+def user_id(person):
+    return person.get("/api/me").json()["user"]
 
 
 def api_token(member):

@@ -9,6 +9,8 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+from support.clients import wait_until
+from support.server import Table
 from turnery.storage.database import SQLITE_FILE
 
 HERE = Path(__file__).parent
@@ -54,6 +56,39 @@ def essentials(client, table):
             for stat in stats
         }
     return seen
+
+
+def tournament(client, tournament_id):
+    seen = client.get(f"/api/tournaments/{tournament_id}").json()
+    return {
+        "name": seen["name"],
+        "status": seen["status"],
+        "rounds": [[[t["table"], t["users"]] for t in each["tables"]] for each in seen["rounds"]],
+        "standings": [[line["user"], line["rank"], line["points"]] for line in seen["standings"]],
+    }
+
+
+def play_round(server, people, tournament_id, number):
+    """Plays its tables out, and waits for what follows it."""
+
+    def look():
+        return tournament(people[0], tournament_id)
+
+    for table, _users in wait_until(lambda: look()["rounds"][number - 1 :])[0]:
+        seated = [person for person in people if person.picture(table)["seat"]]
+        Table(table, seated, server.url).finish()
+    wait_until(lambda: (seen := look())["status"] == "finished" or seen["rounds"][number:])
+
+
+def inbox(client):
+    """The notices that stay until their table or tournament changes."""
+    notices = client.get("/api/me/notices").json()
+    lasting = [each for each in notices if each["kind"] in ("invitation", "started")]
+    return sorted([each["kind"], each["table"]] for each in lasting)
+
+
+def blocked(client):
+    return [person["user"] for person in client.get("/api/me/blocks").json()]
 
 
 def turnery(*arguments):

@@ -33,6 +33,8 @@ def test_a_stored_site_reads_back_and_plays_on(tmp_path, folder, kind):
         check_records(member, contents)
         for table, expected in contents["tables"].items():
             check_table(people[0], table, expected)
+        if "tournaments" in contents:  # since release 2
+            check_club(server, people[:4], contents)
         move = contents["last_move"]
         assert server.client(move["token"]).ok(move["path"], move["body"]) == move["answer"]
 
@@ -61,6 +63,19 @@ def check_records(member, contents):
     for game, user, rating in contents["ratings"]:
         assert f">{rating}<" in member.read(f"/players/{user}/{game}")
         assert f">{rating}<" in member.read(f"/leaderboards/{game}")
+
+
+def check_club(server, people, contents):
+    assert [*map(stored.inbox, people)] == contents["inboxes"]
+    assert [*map(stored.blocked, people)] == contents["blocks"]
+    join = f"/api/tables/{contents['invitation']['table']}/join"
+    assert server.guest().post(join).json()["error"]["code"] == "full"
+    assert server.client(contents["invitation"]["token"]).ok(join)["seat"] == 2
+    for tournament, expected in contents["tournaments"].items():
+        assert stored.tournament(people[0], tournament) == expected
+        if expected["status"] == "playing":
+            stored.play_round(server, people, tournament, len(expected["rounds"]))
+        assert stored.tournament(people[0], tournament)["status"] == "finished"
 
 
 def check_table(client, table, expected):

@@ -37,8 +37,8 @@ class Flow:
     def __init__(self, game: Game[Any]) -> None:
         self._game = game
         self._turn = game._turn
-        self._instances: dict[str, Any] = {}
-        """Each state that was used so far."""
+        self.visited: set[str] = set()
+        """The name of each state that was used so far."""
         self._plain: dict[str, Any] = {}
         """Those without fields, which are used again."""
         self._offered: dict[int, list[Move]] = {}
@@ -70,14 +70,16 @@ class Flow:
             kind = self.kind_of(name)
             layout = state_layout(kind)
             if not layout.fields:
-                self._plain[name] = self._instances[name] = kind(self._game)
+                self.visited.add(name)
+                self._plain[name] = kind(self._game)
                 return self._plain[name]
             stack.current = Entry(blank(kind), NOBODY)
             layout.require(stack.current.state, layout.shown)
         state = stack.current.state
         if "game" not in vars(state):
             self.kind_of(name)
-            self._instances[name] = bind(state, self._game)
+            self.visited.add(name)
+            bind(state, self._game)
         return state
 
     def table_state(self) -> Any:

@@ -1,6 +1,6 @@
 """The engine's one entrance: pages, bots, stand-ins, replays and tests all play through it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import Any
 
@@ -52,6 +52,8 @@ class Match:
         self.state: Saved = state or {}
         self.undo_veto: str | None = None
         """Why the last step, whose action allows undo, is final all the same."""
+        self.set_up_through: Collection[str] = ()
+        """The states that set-up came through, if this match was started and not loaded."""
 
     @cached_property
     def position(self) -> Position:
@@ -73,6 +75,7 @@ class Match:
         step = match._transact("start", None, set_up)
         # Loading anew parts the table from any list in the game's module that set-up gave a field.
         del match.position
+        match.set_up_through = flow.visited
         return match, step
 
     @classmethod

@@ -13,7 +13,7 @@ from typing import Any, Self
 
 import psycopg
 import sqlalchemy as sa
-from psycopg.errors import LockNotAvailable
+from psycopg.errors import Diagnostic, LockNotAvailable
 from psycopg.pq import TransactionStatus
 
 from turnery.storage.deadlines import CHECKOUT, CONNECT, DB_TIMEOUT, USUAL, Deadlines
@@ -68,6 +68,11 @@ class Postgres:
 class _Connection(psycopg.Connection[Any]):
     deadlines = USUAL
     writing = True
+    is_ending = False
+
+    def hear(self, notice: Diagnostic) -> None:
+        """libpq hands on as a notice an error that comes between calls."""
+        self.is_ending |= notice.severity_nonlocalized in ("FATAL", "PANIC")
 
     def opening(self) -> list[str]:
         """What must precede the next statement. Without BEGIN, the message is the transaction."""
@@ -160,6 +165,7 @@ def _connect(_dialect: object, _record: object, args: Any, options: dict[str, An
     if version < _OLDEST * 10_000:
         driver.close()
         raise DatabaseError(f"turnery needs PostgreSQL {_OLDEST} or later, not {version // 10_000}")
+    driver.add_notice_handler(driver.hear)
     return driver
 
 
@@ -167,6 +173,9 @@ def _refuse_if_closed(driver: _Connection, _record: object, _proxy: object) -> N
     """Notices without a round trip that the server hung up, so that the pool connects afresh."""
     try:
         driver.pgconn.consume_input()  # its last words
-        driver.pgconn.consume_input()  # the end of the stream
+        driver.pgconn.is_busy()  # reads them
+        driver.pgconn.consume_input()  # the end of the stream, which can come later
     except psycopg.OperationalError as error:
         raise sa.exc.InvalidatePoolError from error
+    if driver.is_ending:
+        raise sa.exc.InvalidatePoolError

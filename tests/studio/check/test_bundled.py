@@ -16,6 +16,12 @@ def test_an_installed_game_has_no_findings(name):
 
 HEARTS = Case(4, {100: 3})
 NINE_UP = Case(2, {100: 1})
+
+
+def test_a_state_that_only_the_set_up_enters_is_reached():
+    assert check_game(load_module("hearts"), [HEARTS]) == []  # one hand, so one deal
+
+
 PLANTED = {
     "passed cards go to everyone": (
         "hearts",

@@ -123,7 +123,7 @@ class Play:
         return match
 
     def _look(self, match: Match) -> None:
-        self.states.update(match.position.flow._instances)
+        self.states.update(match.set_up_through, match.position.flow.visited)
         viewer = self.viewers[match.version % len(self.viewers)]
         self.doing = f"working out the view of {viewer_name(viewer)}"
         match.view(viewer)

@@ -137,24 +137,26 @@ def _totals(rows):
     def standings(column):
         return Counter({(row["user_id"], row["game"]): row[column] for row in rows["standings"]})
 
-    scores = {
-        (row["owner"], row["game"]): row["samples"]
-        for row in rows["stat_totals"]
-        if row["owner"] > 0 and (row["scope"], row["common"], row["stat_id"]) == _SCORE
-    }
+    scores = Counter()
+    for row in rows["variant_totals"]:
+        if row["owner"] > 0 and (row["scope"], row["common"], row["stat_id"]) == _SCORE:
+            scores[row["owner"], row["game"]] += row["samples"]
     totals = {
         "finished tables": (
             Counter({row["game"]: row["finished"] for row in rows["game_totals"]}),
             Counter(games.values()),
         ),
         "games played": (standings("played"), count(people)),
-        "games won": (standings("won"), count(seat for seat in people if seat["won"])),
+        "games won or drawn": (
+            standings("won") + standings("drawn"),
+            count(seat for seat in people if seat["won"]),
+        ),
         "rated games": (standings("rated"), count(rated)),
         "rating changes": (
             Counter((row["user_id"], row["game"]) for row in rows["rating_changes"]),
             count(rated),
         ),
-        "scores in the averages": (Counter(scores), count(people)),
+        "scores in the averages": (scores, count(people)),
     }
     for name, (recorded, counted) in totals.items():
         if recorded != counted:

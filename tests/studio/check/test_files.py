@@ -26,6 +26,12 @@ FAULTS = {
         "view.lost",
         "lost",
     ),
+    "fails once a player has left": (
+        {HEADING: '{{ view.lost if view.players|selectattr("zombie")|list }}'},
+        "template",
+        "view.lost",
+        "lost",
+    ),
     "fails in the log": ({"<b>{{ face }}": "<b>{{ face.lost }}"}, "template", "face.lost", "lost"),
     "has a placeholder in BGA's form": (
         {FINDS: '_("${player} finds {face}")'},

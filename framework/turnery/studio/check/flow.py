@@ -47,14 +47,13 @@ def failure_of(source: Source, play: Play) -> Iterator[Finding]:
         yield explain(source, play, play.failure, play.doing, len(play.steps))
 
 
-def stand_ins_finish(source: Source, play: Play) -> Iterator[Finding]:
-    """One player leaves in mid-game and the others soon after."""
+def left_by_all(play: Play) -> Play:
+    """The same game, if one player leaves in mid-game and the others soon after."""
     chance = play.case.chance("leaving")
     version = chance.randint(1, max(1, len(play.steps) - 1))
     first, *others = chance.sample(range(1, play.case.players + 1), play.case.players)
     leaving = {first: version} | dict.fromkeys(others, version + _MOVES_BESIDE_A_STAND_IN)
-    deserted = Play(play.module, play.case, play.steps[:version]).run(leaving)
-    yield from _deserted_findings(source, play, deserted)
+    return Play(play.module, play.case, play.steps[:version]).run(leaving)
 
 
 def stand_in_moves(source: Source, play: Play, step: Step) -> Iterator[Finding]:
@@ -63,10 +62,10 @@ def stand_in_moves(source: Source, play: Play, step: Step) -> Iterator[Finding]:
         before = step.version - 1
         deserted = Play(play.module, play.case, play.steps[:before])
         deserted.run({step.seat: before}, stop_at=before + 2)
-        yield from _deserted_findings(source, play, deserted)
+        yield from stand_in_findings(source, play, deserted)
 
 
-def _deserted_findings(source: Source, play: Play, deserted: Play) -> Iterator[Finding]:
+def stand_in_findings(source: Source, play: Play, deserted: Play) -> Iterator[Finding]:
     play.states |= deserted.states
     for finding in failure_of(source, deserted):
         if isinstance(deserted.failure, Endless):

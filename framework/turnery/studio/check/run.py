@@ -100,7 +100,10 @@ def _in_one_game(source: Source, play: Play) -> Iterator[Finding]:
     if not play.failure:
         yield from _sampled(source, play, flow.stand_in_moves, 12, "a stand-in's move")
         yield from _sampled(source, play, flow.bot_moves, 4, "the bot's move")
-        yield from flow.stand_ins_finish(source, play)
+        deserted = flow.left_by_all(play)
+        yield from flow.stand_in_findings(source, play, deserted)
+        if not deserted.failure:
+            yield from _broken_pages(source, deserted)
 
     # Each of the rest relies on what comes before it: a game that varies by itself seems to leak.
     unsteady = list(repeatable.plays_the_same_again(source, play))
@@ -108,6 +111,12 @@ def _in_one_game(source: Source, play: Play) -> Iterator[Finding]:
     yield from _sampled(source, play, repeatable.restart_restores, 16, "restarting a turn")
     unsteady = unsteady or list(_sampled(source, play, repeatable.survives_saving, 24, "loading"))
     yield from unsteady or _sampled(source, play, LeakDetector(source, play), 30, "playing")
+
+
+def _broken_pages(source: Source, deserted: Play) -> Iterator[Finding]:
+    for found in _sampled(source, deserted, PageDetector(source, deserted), 10, "drawing the page"):
+        if found.kind != "marks":  # a stand-in needs none
+            yield found
 
 
 def _sampled(

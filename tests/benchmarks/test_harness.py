@@ -80,7 +80,7 @@ def test_a_bot_plays_whole_games_against_random_play():
 
 
 def test_each_saved_file_reaches_every_seat_of_the_studio():
-    viewers, *seconds = rows_of("reload", "--only", "starter")["starter"]
+    viewers, *seconds, _cpu = rows_of("reload", "--only", "starter")["starter"]
     assert viewers == 3 and len(seconds) == 3
 
 

@@ -60,7 +60,8 @@ class Club:
 
 
 @pytest.fixture
-def club(database, tmp_path):
+def club(database, tmp_path, monkeypatch):
+    monkeypatch.setattr("turnery.modules.catalog._installed", list)  # they take time to load
     opened = Club(database, tmp_path / "games")
     yield opened
     opened.close()

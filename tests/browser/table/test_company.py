@@ -110,7 +110,7 @@ def test_a_leaver_is_shown_as_a_stand_in(look, site):
 
 
 def test_namesakes_are_told_apart_and_the_ways_out_follow_the_table(look, site):
-    table = site.seat([site.guest("Sam"), site.guest("Sam")], "easel", 2)  # a stand-in waits
+    table = site.seat([site.guest("Sam"), site.guest("Sam")], "reversi", 2)  # a stand-in waits
     sam = look(table, table.players[0])
     expect(sam.page.locator(".t-panel-name")).to_have_text(["Sam (1)", "Sam (2)"])
     table.players[1].ok(f"{table.api}/chat", {"text": "bye"})

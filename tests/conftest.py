@@ -8,7 +8,8 @@ from playwright.sync_api import expect, sync_playwright
 
 pytest_plugins = ["support.sites", "support.quick"]
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+# The shell has no windows to draw, and so takes less time.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 expect.set_options(timeout=30_000)

@@ -157,7 +157,6 @@ def test_nobody_receives_a_hidden_card(server, new_page):
         own |= set(view["players"][0]["received"])
         for page, received, person in viewers:
             page.settle(picture["version"])
-            received()  # a response cannot be read once its page has gone
             page.page.reload()
             page.settle()
             assert cards_in(received()) == played | (own if person else set())

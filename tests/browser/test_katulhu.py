@@ -205,7 +205,6 @@ def test_nobody_receives_the_deck_or_a_pending_lineup(server, new_page):
     def recordings(version):
         for view, received in viewers:
             view.settle(version)
-            received()  # a response cannot be read once its page has gone
             view.page.reload()
             view.settle()
             yield view, received()
@@ -220,4 +219,5 @@ def test_nobody_receives_the_deck_or_a_pending_lineup(server, new_page):
     for view, text in recordings(confirm(me, table, lineup)):
         assert cats_in(text) == {*row, *table.picture()["view"]["row"]}
         assert view.order(".side-2 + .toys .toy")[:4] == secret
-        assert set(re.findall(r'"deck": ?\{"count": ?\d+, ?"cards": ?(.)', text)) == {"n"}
+        assert set(re.findall(r'"deck": ?\{[^}]*"cards": ?(.)', text)) == {"n"}
+        assert '["update",' in text  # the socket is in the recording

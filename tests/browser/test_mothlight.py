@@ -98,7 +98,7 @@ def test_nobody_receives_the_other_teams_secrets(served, new_page):
 
     for view, received, person in viewers:
         view.settle(version)
-        live = received()  # a response cannot be read once its page has gone
+        live = received()
         view.page.reload()
         view.settle()
         text = received()

@@ -129,7 +129,6 @@ def test_nobody_receives_a_hidden_card(server, new_page):
 
     for view, received, person in viewers:
         view.settle(end["version"])
-        received()  # a response cannot be read once its page has gone
         view.page.reload()
         view.settle()
         text = received()

@@ -2,7 +2,6 @@
 
 import re
 import tempfile
-import time
 from pathlib import Path
 
 import click
@@ -70,7 +69,6 @@ def use(server):
 
     for table in running.values():
         wait_until(lambda table=table: waits_for_people(table.picture()))
-    time.sleep(3)  # notices are written in the background
     tables = [table.id for table in (*finished.values(), *running.values())] + [open_table]
     assert not server.sql("SELECT traceback FROM failures")
     return {

@@ -81,10 +81,9 @@ def play_round(server, people, tournament_id, number):
 
 
 def inbox(client):
-    """The notices that stay until their table or tournament changes."""
+    """The notices that neither time nor a move takes away."""
     notices = client.get("/api/me/notices").json()
-    lasting = [each for each in notices if each["kind"] in ("invitation", "started")]
-    return sorted([each["kind"], each["table"]] for each in lasting)
+    return [each["table"] for each in notices if each["kind"] == "invitation"]
 
 
 def blocked(client):

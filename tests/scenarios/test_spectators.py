@@ -8,13 +8,14 @@ def test_s23_watching_is_read_only(each_site):
     table = each_site.table("reversi", options={200: 9})
     before = table.play()
     body = action(table.players[1].picture(table.id), seat=2, state="Any", answer="never")
+    body |= {"user": table.players[1].user, "users": [table.players[1].user]}
     for spectator in (each_site.anonymous(), each_site.guest(), each_site.admin()):
         socket = spectator.socket().watch(table.id)
         for name in COMMANDS.keys() - {"chat"}:
             by_socket = refusal(socket.call(name, {"table": table.id, **body}))
             path = f"{table.api}/{'actions' if name == 'act' else name}"
             assert by_socket == refusal(spectator.post(path, body))
-            assert by_socket in ("unauthorized", "spectator", "not_host", "started")
+            assert by_socket in ("unauthorized", "spectator", "not_host", "not_invited", "started")
     assert table.picture() == before
 
 

@@ -1,5 +1,7 @@
 // Scales a board down to the room that it has, and keeps a player's choices in view.
 
+import { setAttribute } from "./dom.js";
+
 /** A board that would have to be smaller than this to show its whole height scrolls instead. */
 const LEAST_FOR_HEIGHT = 0.66;
 /** WebKit's own zoom misplaces every box inside it, and leaves small text large. There a transform scales. */
@@ -55,6 +57,7 @@ export class Fit {
   #showIfMore() {
     const { classList, scrollHeight, scrollTop, clientHeight } = this.#stage;
     classList.toggle("has-more", scrollHeight - scrollTop - clientHeight > 24);
+    setAttribute(this.#stage, "tabindex", scrollHeight > clientHeight + 1 ? "0" : null); // for keys to scroll it
   }
 
   /** Down to the first part that the game lets a player scroll for. */

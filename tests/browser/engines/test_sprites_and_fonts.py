@@ -22,7 +22,7 @@ STYLE = """
 LAY_OUT = """(width) => {
   const sheet = document.querySelector(".sheet");
   document.body.classList.add("game-gallery");
-  document.body.replaceChildren(sheet);
+  document.body.append(sheet);
   sheet.style.setProperty("--width", `${width}px`);
   return [...sheet.querySelectorAll(".sprite")].map((each) => each.getBoundingClientRect());
 }"""

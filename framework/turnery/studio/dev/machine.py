@@ -154,7 +154,8 @@ class _Reader:
     def _meanings(self, node: ast.AST, function: FunctionType, owner: type) -> list[Any]:
         """What a name or attribute may stand for."""
         if isinstance(node, ast.Name):
-            return [function.__globals__.get(node.id)]
+            # A function may import its state, where the module cannot for a circle.
+            return [function.__globals__.get(node.id, self._rules.states.get(node.id))]
         if not isinstance(node, ast.Attribute):
             return []
         holder = ast.unparse(node.value)

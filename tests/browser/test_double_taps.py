@@ -22,7 +22,7 @@ FORGET_TAP = """() => {
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("taps"), games=[GAMES]) as server:
+    with Server(tmp_path_factory.mktemp("taps"), games=[GAMES], bundled=True) as server:
         yield server
 
 

@@ -29,7 +29,7 @@ def old(request, tmp_path_factory):
         url = stack.enter_context(fresh_postgres()) if request.param == "postgres" else None
         if url:
             stored.turnery("move-database", "--data", folder / "data", "--database", url)
-        yield stack.enter_context(open_site(folder, database=url)), contents
+        yield stack.enter_context(open_site(folder, bundled=True, database=url)), contents
 
 
 @pytest.mark.slow

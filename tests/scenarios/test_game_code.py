@@ -41,7 +41,7 @@ def deploy(games, name, patch):
 def test_s17_new_rules_running_table(tmp_path):
     games = tmp_path / "games"
     games.mkdir()
-    with Server(tmp_path, [games]) as server:
+    with Server(tmp_path, [games], bundled=True) as server:
         tables = [server.table("junk_drawer") for _ in range(3)]
         before, *_others = [table.play(2) for table in tables]
 
@@ -73,7 +73,7 @@ def test_s17_new_rules_running_table(tmp_path):
 
 def test_s19_game_code_fails_halfway(tmp_path):
     deploy(tmp_path / "games", "katulhu", FAILS_HALFWAY)
-    with Server(tmp_path, [tmp_path / "games"]) as server:
+    with Server(tmp_path, [tmp_path / "games"], bundled=True) as server:
         table = server.table("katulhu", options={200: 9})
         ann, bob = table.players
         ann.act(table.id)

@@ -13,6 +13,8 @@ from support.visitors import GAMES, PASSWORD, open_site, site, text_of  # noqa: 
 GAME = "/admin/games/lanterns"
 ORDER = {"game": "lanterns", "players": 2}
 
+BUNDLED_GAMES = True
+
 
 @pytest.fixture
 def admin(site):

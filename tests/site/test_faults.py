@@ -37,7 +37,7 @@ def test_a_full_disk_gives_errors_not_acknowledgements(tmp_path):
 
 
 def test_other_tables_play_on_beside_a_crash_and_an_endless_loop(tmp_path):
-    with Server(tmp_path, [TABLE_GAMES]) as server:
+    with Server(tmp_path, [TABLE_GAMES], bundled=True) as server:
         crashing, spinning = (server.table("race", options={GOAL: 3}) for _ in range(2))
         healthy = server.table("reversi")
         watcher = server.anonymous().socket().watch(healthy.id)

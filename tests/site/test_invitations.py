@@ -7,6 +7,8 @@ from turnery.site.web import limits
 
 ORDER = {"game": "lanterns", "players": 2}
 
+BUNDLED_GAMES = True
+
 
 def error(response):
     return response.status_code, response.json["error"]["code"]

@@ -21,7 +21,7 @@ def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("no_bots")
     shutil.copytree(GAMES, folder / "games")
     forbid_bots(folder)
-    with open_site(folder) as opened:
+    with open_site(folder, bundled=True) as opened:
         yield opened
 
 

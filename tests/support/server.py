@@ -10,15 +10,27 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
+from support import TEST_GAMES
 from support.clients import LOGIN_COOKIE, PATIENCE, Client, wait_until
 from turnery.storage.database import SQLITE_FILE, Database
 
 
 class Server:
-    """Serves from `folder` on a free port. Use it in `with`; a restart keeps port and data."""
+    """Serves from `folder` on a free port. Use it in `with`; a restart keeps port and data.
+
+    With `games` it starts sooner, without the bundled ones, unless `bundled` asks for them too.
+    """
 
     def __init__(
-        self, folder, games=(), database=None, redis=None, workers=1, rate_limits=False, flags=()
+        self,
+        folder,
+        games=(),
+        database=None,
+        redis=None,
+        workers=1,
+        rate_limits=False,
+        flags=(),
+        bundled=False,
     ):
         folder.mkdir(parents=True, exist_ok=True)
         self.data = folder / "data"
@@ -28,6 +40,7 @@ class Server:
         self.process = None
         self._output = folder / "server.log"
         self._sockets = []
+        self._hides_bundled = bool(games) and not bundled
         self._flags = ["--data", self.data, "--workers", workers, *flags]
         for game_folder in games:
             self._flags += ["--games", game_folder]
@@ -48,6 +61,8 @@ class Server:
     def start(self):
         command = [sys.executable, "-m", "turnery", "serve", "--port", self.port, *self._flags]
         environment = {k: v for k, v in os.environ.items() if not k.startswith("TURNERY_")}
+        if self._hides_bundled:
+            environment["PYTHONPATH"] = str(TEST_GAMES.parent / "no_bundled_games")
         earlier = len(self.log())
         with self._output.open("a") as output:
             self.process = subprocess.Popen(

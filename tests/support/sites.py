@@ -22,7 +22,7 @@ GAMES = TEST_GAMES / "api"
 @pytest.fixture(scope="session")
 def served(tmp_path_factory):
     """One process on SQLite."""
-    with Server(tmp_path_factory.mktemp("served"), games=[GAMES]) as server:
+    with Server(tmp_path_factory.mktemp("served"), games=[GAMES], bundled=True) as server:
         yield server
 
 
@@ -35,7 +35,7 @@ def cluster(tmp_path_factory):
     except redis.RedisError as error:
         unreachable(f"no Redis (set TURNERY_TEST_REDIS): {error}")
     with fresh_postgres() as url:
-        shared = {"games": [GAMES], "database": url, "redis": REDIS}
+        shared = {"games": [GAMES], "database": url, "redis": REDIS, "bundled": True}
         with (
             Server(tmp_path_factory.mktemp("east"), **shared) as east,
             Server(tmp_path_factory.mktemp("west"), **shared) as west,

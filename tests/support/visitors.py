@@ -4,7 +4,7 @@ import html
 import itertools
 import re
 import shutil
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from unittest import mock
 
 import pytest
@@ -116,13 +116,15 @@ class Site:
 
 
 @contextmanager
-def open_site(folder, rate_limits=False, **settings):
+def open_site(folder, rate_limits=False, bundled=False, **settings):
+    """The bundled games take a second to load, so they come only if asked for."""
     games = folder / "games"
     if not games.exists():
         shutil.copytree(GAMES, games)
-    services = build_services(
-        Settings(data=folder / "data", games=(games,), rate_limits=rate_limits, **settings)
-    )
+    with nullcontext() if bundled else mock.patch("turnery.modules.catalog._installed", list):
+        services = build_services(
+            Settings(data=folder / "data", games=(games,), rate_limits=rate_limits, **settings)
+        )
     try:
         # Still Argon2, but at a cost that hundreds of test users can afford.
         cheap = PasswordHasher.from_parameters(profiles.CHEAPEST)
@@ -136,11 +138,8 @@ def open_site(folder, rate_limits=False, **settings):
 
 @pytest.fixture(scope="module", params=["sqlite", "postgres"])
 def site(request, tmp_path_factory):
-    """A site on each database, shared by one module's tests."""
-    folder = tmp_path_factory.mktemp("site")
-    if request.param == "sqlite":
-        with open_site(folder) as opened:
-            yield opened
-    else:
-        with fresh_postgres() as url, open_site(folder, database=url) as opened:
-            yield opened
+    """A site on each database, shared by one module's tests. That may set `BUNDLED_GAMES`."""
+    folder, bundled = tmp_path_factory.mktemp("site"), hasattr(request.module, "BUNDLED_GAMES")
+    database = fresh_postgres() if request.param == "postgres" else nullcontext()
+    with database as url, open_site(folder, bundled=bundled, database=url) as opened:
+        yield opened

@@ -7,7 +7,7 @@ from support.table_page import TablePage
 
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("site"), games=[GAMES]) as server:
+    with Server(tmp_path_factory.mktemp("site"), games=[GAMES], bundled=True) as server:
         yield server
 
 

@@ -115,7 +115,9 @@ class Api:
 @pytest.fixture(scope="module")
 def api(tmp_path_factory):
     with Server(
-        tmp_path_factory.mktemp("openapi"), games=[TEST_GAMES / "api", TEST_GAMES / "turns"]
+        tmp_path_factory.mktemp("openapi"),
+        games=[TEST_GAMES / "api", TEST_GAMES / "turns"],
+        bundled=True,
     ) as server:
         yield Api(server)
 

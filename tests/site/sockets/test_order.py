@@ -17,7 +17,7 @@ from turnery.site.table.feeds import HtmlFeed
 
 
 def test_pages_are_drawn_after_the_answer_and_outside_the_lock(tmp_path, monkeypatch):
-    with open_site(tmp_path) as site, ThreadPoolExecutor(1) as elsewhere:
+    with open_site(tmp_path, bundled=True) as site, ThreadPoolExecutor(1) as elsewhere:
         services, happened = site.services, []
         users = [services.accounts.create_guest(name)[0] for name in ("Ann", "Bob")]
         table = site.tables.lobby.start_new("reversi", [user.id for user in users])

@@ -33,6 +33,7 @@ class Drawer(TablePage):
         return box["x"] + (column + 0.5) * cell, box["y"] + (row + 0.5) * cell
 
     def drag(self, start, end):
+        self.take_time()
         self.page.mouse.move(*start)
         self.page.mouse.down()
         self.page.mouse.move(*end, steps=4)
@@ -126,6 +127,7 @@ def test_a_finger_places_turns_and_flips_while_another_player_acts(served, sit):
     assert drawer.bounding_box()["width"] > 320
     expect(mine.button("Confirm")).to_be_disabled()
 
+    mine.take_time()
     mine.page.touchscreen.tap(*mine.point(2, 0, 4))
     compartment, cells = mine.seen(item)
     assert (compartment, min(r for r, _ in cells), max(c for _, c in cells)) == (2, 0, 4)

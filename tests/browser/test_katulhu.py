@@ -173,6 +173,7 @@ def test_a_phone_plays_the_computer_by_touch_on_one_screen(server, new_page):
 
     box, touch = mine.toy(toy).bounding_box(), page.context.new_cdp_session(page)
     finger = {"x": box["x"] + 20, "y": box["y"] + 20}
+    mine.take_time()
     touch.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [finger]})
     expect(mine.root.locator(".cat").first).to_contain_class("keen")
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})

@@ -118,6 +118,10 @@ class TablePage:
         )
         return self
 
+    def take_time(self):
+        """As if the last tap were long ago, so that the next is no double tap."""
+        self._frame.evaluate("document.querySelector('.tap-shield')?.remove()")
+
     def marked(self, action, **args):
         """The elements that carry exactly this mark."""
         value = json.dumps([action, args], separators=(",", ":"), ensure_ascii=False)

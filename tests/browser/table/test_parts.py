@@ -62,6 +62,7 @@ class Seat(TablePage):
         return self.page.evaluate("document.activeElement.closest('.t-cell')?.dataset.cell")
 
     def drag(self, start, end):
+        self.take_time()
         self.page.mouse.move(*start)
         self.page.mouse.down()
         self.page.mouse.move(*end, steps=4)
@@ -69,6 +70,7 @@ class Seat(TablePage):
 
     def swipe(self, *fingers):
         """Each finger is a start and an end."""
+        self.take_time()
         send = self.page.context.new_cdp_session(self.page).send
         for step in range(9):
             points = [
@@ -112,6 +114,7 @@ def test_a_tile_is_tried_out_and_skips_to_the_turns_that_fit(site, sit):
     assert ann.tried == ["2,-1", 2]
     ann.button("Rotate").click()
     assert ann.tried == ["2,-1", 3]
+    ann.take_time()
     ann.page.mouse.click(*middle(ann.cell("2,-1")))
     assert ann.tried == ["2,-1", 2]
     expect(ann.root.locator(".t-preview-status")).to_have_text(

@@ -86,10 +86,11 @@ def shown_by_service_worker(page, message):
     tools, registrations = page.context.new_cdp_session(page), []
     tools.on("ServiceWorker.workerRegistrationUpdated", registrations.append)
     tools.send("ServiceWorker.enable")
-    titles = """async () => {
-      const shown = await (await navigator.serviceWorker.ready).getNotifications();
-      return shown.map(({ title, tag }) => [title, tag]);
-    }"""
+    running = wait_until(lambda: page.evaluate("1") and page.context.service_workers)[0]
+    # Headless, there is no desktop to show a notification.
+    running.evaluate("""() => {
+      self.registration.showNotification = async (title, { tag }) => (self.shown = [[title, tag]]);
+    }""")
     wait_until(lambda: page.evaluate("1") and registrations)
     [worker] = registrations[0]["registrations"]
     where = {"origin": worker["scopeURL"], "registrationId": worker["registrationId"]}
@@ -97,7 +98,7 @@ def shown_by_service_worker(page, message):
     def deliver():
         tools.send("ServiceWorker.deliverPushMessage", {**where, "data": json.dumps(message)})
         page.wait_for_timeout(300)
-        return page.evaluate(titles)
+        return running.evaluate("self.shown")
 
     return wait_until(deliver)
 

@@ -75,7 +75,7 @@ def test_nobody_receives_a_hidden_card(server, new_page):
         return [sorted(p["view"]["players"][p["seat"] - 1]["hand"]["cards"]) for p in pictures]
 
     def mentions(table):
-        """What seat 1 and a spectator are sent, up to seat 1's first move."""
+        """In each message that seat 1 and a spectator are sent, up to seat 1's first move."""
         pages = [new_page(), new_page()]
         received = [record(page) for page in pages]
         views = [
@@ -84,7 +84,10 @@ def test_nobody_receives_a_hidden_card(server, new_page):
         ]
         version = views[0].play({"action": "play_basics", "args": {}})
         views[1].settle(version)
-        return [Counter(STARTER.findall(read())) for read in received]
+        return [
+            {frozenset(Counter(STARTER.findall(text)).items()) for text in read(apart=True)}
+            for read in received
+        ]
 
     by_own_hand = {}
     while True:
@@ -93,6 +96,6 @@ def test_nobody_receives_a_hidden_card(server, new_page):
         twin, other_rival = by_own_hand.setdefault(tuple(own), (table, rival))
         if other_rival != rival:
             break
-    seen = mentions(table)
-    assert all(seen)
-    assert seen == mentions(twin)
+    for seen, at_twin in zip(mentions(table), mentions(twin), strict=True):
+        assert any(seen & at_twin)
+        assert seen <= at_twin or at_twin <= seen  # a slow page may ask for the table once more

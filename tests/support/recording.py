@@ -18,4 +18,4 @@ def record(page):
 
     page.on("websocket", lambda link: link.on("framereceived", lambda text: texts.append(text)))
     page.route(re.compile("^(?!.*/(static|assets)/)"), pass_on)
-    return lambda: "\n".join(texts)
+    return lambda apart=False: list(texts) if apart else "\n".join(texts)

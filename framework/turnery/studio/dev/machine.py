@@ -143,11 +143,11 @@ class _Reader:
         for part in _possible_results(node, body):
             yield from self._states_in(part, function, body, owner, seen)
         may_be_first = True
-        for part, is_several in _sequence(node, body):
+        for index, (part, is_several) in enumerate(_sequence(node, body)):
             for result in self._states_in(part, function, body, owner, seen):
                 if may_be_first or result.waits:
                     yield result
-                if is_several or not may_be_first:
+                if is_several or index:
                     yield result._replace(waits=True)
             may_be_first &= is_several  # several may also be none
 

@@ -219,6 +219,31 @@ def test_a_list_that_is_only_tested_for_being_empty_may_change(tmp_path, drawn):
     assert drawn.count("<i>some True</i>") == 1
 
 
+def test_a_macro_may_name_its_own_variable_after_its_caller(tmp_path, drawn):
+    sample = Sample(
+        tmp_path,
+        view_html="{% macro tile(n) %}{% set box = n + 1 %}<i>{{ box }}</i>{% endmacro %}"
+        "{% macro box(n) %}{{ tile(n) }}{% endmacro %}{{ box(1) }}{{ tile(1) }}"
+        "{% for n in (1, 2) %}{% set x = n %}"
+        "{% macro m() %}{% set x = x * 10 %}{{ x }}{% endmacro %}{{ m() }}{% endfor %}",
+    )
+    assert sample.html() == "<i>2</i><i>2</i>1020"
+    assert drawn.count("<i>2</i>") == 2  # the tile once, and the box around it
+
+
+@pytest.mark.parametrize("folder", BUNDLED, ids=lambda folder: folder.name)
+def test_a_bundled_game_draws_little_when_nothing_has_changed(folder, drawn):
+    module = load_module(folder)
+    players = max(module.info.players)
+    match = Match.start(module.rules, module.new_setup(players, seed=1))[0]
+    prefs = {each.id: each.values[0].value for each in module.preferences}
+    screen = Screen(module, 1, "en", prefs, dict.fromkeys(range(1, players + 1), "A"), strict=True)
+    screen.scene(match, [])
+    at_first = len(drawn)
+    screen.scene(match, [])
+    assert len(drawn) - at_first < at_first / 4
+
+
 def test_a_long_loop_draws_only_its_new_item(tmp_path, drawn):
     sample = Sample(
         tmp_path, view_html="{% for n in range(302 - view.pile.count) %}<i>{{ n }}</i>{% endfor %}"

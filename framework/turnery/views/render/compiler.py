@@ -140,7 +140,7 @@ class RegionCompiler(CodeGenerator):
         if around is None or not is_self_contained(node):
             super().macro_def(macro_ref, frame)
             return
-        outer = self._reader.reads_of([*node.defaults, *node.body])
+        outer = self._reader.reads_in_order([*node.defaults, *node.body])
         given = {arg.name: outer.pop(arg.name, None) for arg in node.args}
         outer = self._without_globals(outer)
         is_top_level = around.toplevel and isinstance(node, nodes.Macro)

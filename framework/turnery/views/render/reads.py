@@ -74,6 +74,16 @@ class Reader:
             self._use(node, None, reads)
         return reads
 
+    def reads_in_order(self, body: Iterable[nodes.Node]) -> Reads:
+        """For a macro's statements: what it has set for certain no longer comes from outside."""
+        reads: Reads = {}
+        own: set[str] = set()
+        for node in body:
+            _add(reads, self.reads_of([node]), but=own)
+            if isinstance(node, nodes.Assign):
+                own |= names_bound(node.target)
+        return reads
+
     def source_of(self, loop: nodes.For) -> Reads:
         """What a loop reads, but for what its body reads from outside."""
         reads, body = self.reads_of(loop.else_), self.reads_of(loop.body)
@@ -125,7 +135,7 @@ class Reader:
                 _add(reads, self.reads_of(node.body), but=targets_of(node))
             case nodes.Macro() | nodes.CallBlock():
                 _add(reads, self.reads_of(node.iter_child_nodes(exclude=("body",))))
-                _add(reads, self.reads_of(node.body), but={arg.name for arg in node.args})
+                _add(reads, self.reads_in_order(node.body), but={arg.name for arg in node.args})
             case _:
                 _add(reads, self.reads_of(node.iter_child_nodes()))
 

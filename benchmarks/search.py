@@ -20,7 +20,7 @@ from turnery.studio.playtest.writing import with_interval
 
 # Games, CPU seconds a move, and options. Long games think less, to end within minutes.
 _USUAL = 40, 0.03, dict[int, int]()
-_SETTINGS = {"hearts": (100, 0.05, {100: 3}), "nine_up": (40, 0.2, {100: 1})}
+_SETTINGS = {"hearts": (100, 0.15, {100: 3}), "nine_up": (40, 0.2, {100: 1})}
 _MCTS_GAMES, _MCTS_SECONDS = 20, 0.1
 
 

@@ -33,6 +33,14 @@ _CHANGES = {
 }
 
 
+def _originals(folder: Path, name: str) -> dict[Path, str]:
+    """In a game with several modules, each that has states stands for game.py."""
+    if name != "game.py":
+        return {folder / name: (folder / name).read_text()}
+    texts = {file: file.read_text() for file in folder.glob("*.py")}
+    return {file: text for file, text in texts.items() if "def possible_moves" in text}
+
+
 def _row(page: Page, folder: Path, saves: int) -> list[object]:
     page.get_by_label("10 random moves").click()
     page.get_by_text("Step 11 of").wait_for()
@@ -42,12 +50,13 @@ def _row(page: Page, folder: Path, saves: int) -> list[object]:
     row: list[object] = [folder.name, len(frames)]
     cpu = []
     for name, (addition, is_shown) in _CHANGES.items():
-        original, seconds = (folder / name).read_text(), []
+        originals, seconds = _originals(folder, name), []
         for save in range(saves):
             time.sleep(2)  # lets the last change finish its drawing and its trial
             used = cpu_seconds(os.getpid())
             word, start = f"{Path(name).stem}-{save}", time.perf_counter()
-            (folder / name).write_text(original + addition.replace("WORD", word))
+            for file, original in originals.items():
+                file.write_text(original + addition.replace("WORD", word))
             for frame in frames:
                 frame.wait_for_function(is_shown, arg=word, polling=20)
             page.evaluate(_PAINTED)

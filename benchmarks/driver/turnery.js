@@ -9,6 +9,7 @@ const between = (low, high) => low + Math.floor(Math.random() * (high - low + 1)
 /** A value for an argument that may be a lazy choice. */
 function settle(value) {
   if (value?.$one_of) return oneOf(value.$one_of);
+  if (value?.$free_text) return String(between(0, 9));
   if (value?.$range) {
     const [start, stop, step] = value.$range;
     return start + step * between(0, Math.ceil((stop - start) / step) - 1);

@@ -15,7 +15,7 @@ from support.short_games import SHORT_GAMES
 from turnery.modules import load_module
 from turnery.tables import SPEEDS
 
-NAMES = ("Ann", "Bob", "Cleo", "Dev")
+NAMES = ("Ann", "Bob", "Cleo", "Dev", "Edda")
 # Unless the games are a multiple of five, this cycle gives each of them each kind of company.
 COMPANY = ("people", "resign", "bots", "leave", "people")
 _MOVES_BETWEEN_FAULTS = 8

@@ -6,6 +6,8 @@ from typing import Any
 from .cards import CARDS, JACK, ORDER, QUEEN, RANKS, in_order, of_suit, penalty, suit, winning_card
 from .game import JACK_OF_DIAMONDS, VARIANT
 
+HARD = "search"
+
 
 def choose_move(
     view: dict[str, Any], moves: list[dict[str, Any]], random: Random

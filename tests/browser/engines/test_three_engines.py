@@ -184,7 +184,8 @@ def test_a_scaled_board_is_measured_as_it_is_shown(phone, served):
     sit(phone, served, table, person)
     phone.evaluate("() => { document.querySelector('.frame').style.width = '900px'; }")
     phone.resize(370, 640)
-    phone.wait_for(f"() => ({BOXES})('.frame')[0].right <= innerWidth")
+    # It may have been fitted to the narrower window first.
+    phone.wait_for(f"() => Math.abs(({BOXES})('.frame')[0].width - 360) < 2")
     [frame], [board] = phone.evaluate(BOXES, ".t-frame"), phone.evaluate(BOXES, ".frame")
     assert [board[side] for side in ("left", "width", "height")] == pytest.approx(
         [frame[side] for side in ("left", "width", "height")], abs=2

@@ -5,7 +5,7 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-from benchmarks.load import Effort, Played, crowd_at, players_for, steady_play
+from benchmarks.load import Crowd, Effort, Played, crowd_at, players_for, steady_play
 from benchmarks.processes import resident_mib
 from benchmarks.report import figure, in_turn, ratio, table
 from benchmarks.servers import scratch, turnery
@@ -83,6 +83,18 @@ def stored_bytes(data: Path) -> int:
         return int(database.execute(query).fetchone()[0])
 
 
+def whole_games(crowd: Crowd, data: Path) -> tuple[Played, int]:
+    """A game at each table, and the bytes that they left.
+
+    SQLite grows by pages. Games so short that they fit into its spare room are played again.
+    """
+    while True:
+        before = stored_bytes(data)
+        played = crowd.play(games=1)
+        if grown := stored_bytes(data) - before:
+            return played, grown
+
+
 def games(effort: Effort) -> str:
     """Each game's cost per move, and what a finished game leaves in SQLite"""
 
@@ -90,9 +102,8 @@ def games(effort: Effort) -> str:
         with scratch() as data, turnery(data=data) as server, crowd_at(server) as crowd:
             crowd.create(effort.sized(6), game=module.name, players=players, html=True)
             crowd.connect()
-            before = stored_bytes(data)
-            played = crowd.play(games=1)
-            return played, (stored_bytes(data) - before) / played.games
+            played, stored = whole_games(crowd, data)
+            return played, stored / played.games
 
     modules = Catalog().games
     rows = []

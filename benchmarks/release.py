@@ -11,7 +11,7 @@ from functools import partial
 from statistics import geometric_mean, mean
 
 from benchmarks.comparison import PACED_RATE
-from benchmarks.growth import stored_bytes
+from benchmarks.growth import whole_games
 from benchmarks.load import Effort, crowd_at, players_for, warm_crowd
 from benchmarks.processes import resident_mib, running
 from benchmarks.report import figure, in_turn, ratio, table, target
@@ -92,9 +92,8 @@ def storage(effort: Effort) -> str:
                     count = effort.sized(_GAMES_TO_STORE.get(game.name, 24))
                     crowd.create(count, mix=[game], spectators=0)
                     crowd.connect()
-                    before = stored_bytes(data)
-                    played = crowd.play(games=1)
-                yield played.moves / played.games, (stored_bytes(data) - before) / played.moves
+                    played, stored = whole_games(crowd, data)
+                yield played.moves / played.games, stored / played.moves
 
     with checked_out(effort.baseline) as baseline:
         measured = [list(measure(build)) for build in (baseline, THIS_BUILD)]

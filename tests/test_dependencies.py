@@ -6,6 +6,7 @@ import tomllib
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
+import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
@@ -28,6 +29,7 @@ def imported_packages():
                 yield node.module.partition(".")[0]
 
 
+@pytest.mark.slow
 def test_each_imported_library_is_declared():
     providers = packages_distributions()
     libraries = {*imported_packages()} - sys.stdlib_module_names - {"turnery", "pytest"}

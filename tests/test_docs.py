@@ -59,6 +59,7 @@ def test_the_reference_names_the_whole_api():
     assert [name for name in turnery.__all__ if not re.search(rf"`{name}\b", reference)] == []
 
 
+@pytest.mark.slow
 def test_the_readmes_game_is_whole(tmp_path):
     folder = tmp_path / "bluff"
     folder.mkdir()

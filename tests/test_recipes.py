@@ -26,6 +26,7 @@ def folder_of(tmp_path):
     return write
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("title", RECIPES)
 def test_the_check_finds_nothing(folder_of, title):
     checked = CliRunner().invoke(main, ["check", str(folder_of(title))])

@@ -43,6 +43,7 @@ def worlds_of(module, match, seat, count=20, state_at=None):
     return [imagination.new_world() for _ in range(count)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", BUNDLED)
 def test_a_bundled_game_can_be_imagined_and_its_twins_give_the_same_bytes(name):
     module, chance = BUNDLED[name], random.Random(name)

@@ -27,6 +27,7 @@ def test_it_finds_the_winning_line_for_itself_or_its_partner(game_from, players,
     assert searched(table, 1) == {"action": "take", "args": {"count": sticks - 4}}
 
 
+@pytest.mark.slow
 def test_it_plays_with_hidden_cards_and_follows_an_evaluate(game_from):
     low = "def evaluate(game, player):\n    return -100 * player.score\n"
     for bot, best in [(None, max), (low, min)]:

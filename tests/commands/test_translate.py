@@ -60,6 +60,7 @@ def test_text_is_found_in_every_kind_of_file(game):
     ]  # fmt: skip
 
 
+@pytest.mark.slow
 def test_the_sites_text_includes_its_statistics_and_templates():
     texts = site_texts()
     assert "stats/common.json" in texts["Thinking time",]
@@ -156,6 +157,7 @@ def test_a_broken_file_is_named_and_left_alone(game, file, content, place):
     ["--site", *sorted(path.parent for path in GAMES.glob("*/gameinfos.json*"))],
     ids=lambda target: Path(target).name.lstrip("-"),
 )
+@pytest.mark.slow
 def test_our_french_is_whole_and_keeps_its_placeholders(target):
     result = translate(target, "--language", "fr", "--check")
     assert result.exit_code == 0, result.stderr

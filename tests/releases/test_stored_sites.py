@@ -97,6 +97,7 @@ def check_replay(member, table, last):
         assert "t-broken" not in update
 
 
+@pytest.mark.slow
 @each_folder
 def test_an_exported_record_still_replays_and_matches_a_new_export(tmp_path, folder):
     contents = stored.restore(folder, tmp_path / "data")

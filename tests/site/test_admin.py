@@ -13,6 +13,8 @@ from support.visitors import GAMES, PASSWORD, open_site, site, text_of  # noqa: 
 GAME = "/admin/games/lanterns"
 ORDER = {"game": "lanterns", "players": 2}
 
+pytestmark = pytest.mark.slow  # each test reloads a game
+
 BUNDLED_GAMES = True
 
 

@@ -209,6 +209,7 @@ def test_only_writers_wait_for_another_process_on_sqlite(tmp_path):
         assert server.sql("SELECT count(*) FROM moves") == [(2,)]
 
 
+@pytest.mark.slow
 def test_a_commit_to_a_disk_that_hangs_is_given_up_and_writing_resumes(tmp_path):
     script = """
 from gevent import monkey; monkey.patch_all()

@@ -2,7 +2,10 @@
 
 import os
 import secrets
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import psycopg
 import pytest
@@ -54,11 +57,29 @@ def database_url(request, tmp_path):
             yield url
 
 
+@cache
+def _migrated_sqlite():
+    with TemporaryDirectory() as folder:
+        with closing(Database.at(file := Path(folder) / "empty")) as database:
+            database.upgrade()
+        return file.read_bytes()
+
+
+def migrated(url):
+    """A new site's database. SQLite's is a copy, which is far quicker than the migrations."""
+    if url.startswith("sqlite"):
+        Path(sa.make_url(url).database).write_bytes(_migrated_sqlite())
+    opened = Database(url)
+    opened.upgrade()
+    with opened.write() as conn:
+        conn.execute(sa.text("UPDATE site SET id = :id"), {"id": secrets.token_hex(8)})
+    return opened
+
+
 @pytest.fixture
 def database(database_url):
     """A database of each kind, with the schema in place."""
-    opened = Database(database_url)
-    opened.upgrade()
+    opened = migrated(database_url)
     yield opened
     opened.close()
 

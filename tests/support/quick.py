@@ -1,15 +1,17 @@
-"""`--quick`: the tests that need no browser, no service and no server of their own.
+"""`--quick`: the tests that need no browser, no service and no server.
 
 A test sorts itself by the fixtures that it uses. One that is slow for another reason has the
 marker `slow`, or is in one of the places listed here, where tests run whole commands.
 """
+
+import gc
 
 import psycopg
 import pytest
 
 from support.server import Server
 
-_LEFT_OUT = {"browser", "cluster", "engine", "postgres_url", "redis_url"}
+_LEFT_OUT = {"browser", "cluster", "engine", "postgres_url", "redis_url", "served", "each_site"}
 _LEFT_OUT_PARAMETER = "postgres"
 _SLOW_PLACES = (
     "tests/benchmarks/",
@@ -25,6 +27,11 @@ _SLOW_PLACES = (
 
 def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="only the tests that need no services")
+
+
+def pytest_configure(config):
+    if config.getoption("quick"):
+        gc.set_threshold(50_000)  # or the collector keeps walking the modules of all the tests
 
 
 def pytest_collection_modifyitems(config, items):
@@ -49,15 +56,11 @@ def _skip_what_no_fixture_shows(request):
     if not request.config.getoption("quick"):
         yield
         return
-    start = Server.start
 
     def skip(*_args, **_options):
         pytest.skip("left to the full run")
 
-    def start_if_shared(server):
-        return start(server) if server.data.parent.name.startswith("served") else skip()
-
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Server, "start", start_if_shared)
+        patch.setattr(Server, "start", skip)
         patch.setattr(psycopg, "connect", skip)
         yield

@@ -53,6 +53,7 @@ def test_a_missing_game_costs_no_time(club, service, tmp_path):
     assert_stops_until_mended(club, table_id, lambda: shutil.move(away, club.games / "race"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", FAULTS)
 def test_code_that_leaves_no_move_costs_no_time(club, service, fault):
     table_id, (file, good, bad) = started(service), FAULTS[fault]

@@ -98,6 +98,7 @@ def test_a_site_moves_to_postgresql_whole(club, service, tmp_path, postgres_url)
         ("game.py", "player.score += by", "player.score += 1 // (2 - by)", "move"),
     ],
 )
+@pytest.mark.slow
 def test_preflight_names_the_tables_that_new_code_breaks(club, tmp_path, file, old, new, stage):
     club.edit_game("race/game.py", "yield move(self.act_crash)", "pass")
     service = club.worker()
@@ -141,6 +142,7 @@ def test_an_export_is_a_whole_record_without_names(service, database_url, tmp_pa
     assert "no such table" in turnery("export", "x'y", "--database", database_url, fails=True)
 
 
+@pytest.mark.slow
 def test_looking_at_a_site_does_not_migrate_it(tmp_path):
     with closing(Database.open(tmp_path)) as older:
         with older.write() as conn:

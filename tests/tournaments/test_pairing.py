@@ -89,6 +89,7 @@ def test_a_swiss_repeats_no_pairing_or_bye_even_when_all_must_meet(count):
         assert worst_first_move_surplus(tournament) <= (1 if count > 10 else 1.5), seed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [2, 3, 4])
 def test_with_withdrawals_a_repeat_or_second_bye_comes_only_where_it_must(size):
     for seed in range(24):

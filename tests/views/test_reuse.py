@@ -73,6 +73,7 @@ def compare(reusing, plain, players, seed, moves):
             break
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", BUNDLED, ids=lambda folder: folder.name)
 def test_bundled_games_are_drawn_as_by_plain_jinja(folder):
     module = load_module(folder)
@@ -80,7 +81,9 @@ def test_bundled_games_are_drawn_as_by_plain_jinja(folder):
     compare(module, module, max(module.info.players), seed=2, moves=10)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize(
+    "seed", [*range(8), *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(8, 40))]
+)
 def test_generated_templates_are_drawn_as_by_plain_jinja(tmp_path, monkeypatch, seed):
     if seed % 4 == 0:
         monkeypatch.setattr(memory, "GENERATION_BYTES", 20_000)
@@ -231,6 +234,7 @@ def test_a_macro_may_name_its_own_variable_after_its_caller(tmp_path, drawn):
     assert drawn.count("<i>2</i>") == 2  # the tile once, and the box around it
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folder", BUNDLED, ids=lambda folder: folder.name)
 def test_a_bundled_game_draws_little_when_nothing_has_changed(folder, drawn):
     module = load_module(folder)

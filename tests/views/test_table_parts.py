@@ -143,6 +143,7 @@ def test_an_unusable_sound_is_left_out_with_its_cause(tmp_path, name, data, caus
     assert assets.sounds == assets.files == {}
 
 
+@pytest.mark.slow
 def test_the_manuals_game_passes_the_check_until_a_sound_is_broken(tmp_path):
     manual = (Path(__file__).parents[2] / "docs" / "table-parts.md").read_text()
     folder = shutil.copytree(ROLLERS / "sounds", tmp_path / "rollers" / "sounds").parent

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 
-from turnery.storage import migrations
 from turnery.storage.deadlines import BULK, DB_TIMEOUT, USUAL, Deadlines
 from turnery.storage.errors import DatabaseError, DatabaseUnavailable
 from turnery.storage.health import HealthCheck
@@ -97,6 +96,8 @@ class Database:
             raise DatabaseError(f"cannot set up the database: {_cause(error)}") from error
 
     def _try_to_upgrade(self) -> bool:
+        from turnery.storage import migrations  # bots' and trials' processes need no Alembic
+
         with self.read() as conn:
             if migrations.is_current(conn):
                 return True

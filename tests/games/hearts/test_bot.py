@@ -5,6 +5,7 @@ import pytest
 from turnery.testing import Table
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("options", [{}, {102: 2, 103: 2, 104: 2}])
 def test_the_bot_takes_at_most_half_the_penalty_of_random_players(options):
     own = others = 0

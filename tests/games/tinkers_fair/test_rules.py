@@ -264,6 +264,7 @@ def test_after_a_draw_at_dawn_the_turn_restarts_from_there():
     assert (table.state, table.player(1).hand) == ("Scales", ["penny", "penny"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(6))
 def test_a_move_is_final_just_when_a_deck_was_touched_or_a_rival_asked(seed):
     def decks():

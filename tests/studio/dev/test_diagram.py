@@ -116,6 +116,7 @@ def test_the_current_states_are_marked(maze):
     assert arrows(maze) == written
 
 
+@pytest.mark.slow
 def test_the_code_of_the_bundled_games_explains_all_their_moves(open_desk):
     for module in Catalog().games.values():
         desk = open_desk(module.folder)

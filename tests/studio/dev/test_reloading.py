@@ -92,6 +92,7 @@ def test_a_table_for_a_dropped_player_count_is_replaced(desk):
         ("style.css", "--card-back: #7d2a4d", "background: url(img/no.png)", "cannot be read"),
     ],
 )
+@pytest.mark.slow
 def test_a_fault_shows_its_line_until_it_is_mended(desk, file, old, new, cause):
     desk.order("play", moves=2)
     before = desk.position
@@ -129,6 +130,7 @@ def test_a_misuse_that_the_engine_notices_points_at_the_method(desk):
     assert desk.error("play", moves=1).startswith(f"game.py:{line}: RulesError: Turn.act_take must")
 
 
+@pytest.mark.slow
 def test_an_endless_loop_is_stopped(desk, monkeypatch):
     line = desk.save("game.py", SCORING, "while gem: abs(1)")
     monkeypatch.setattr("turnery.modules.time_limit.SECONDS", 0.2)
@@ -159,6 +161,7 @@ def test_a_game_that_fails_at_the_start_recovers(game, open_desk, old, new):
         ("view.html", '{{ ask_before("tkae", "?") }}', "no state has act_tkae"),
     ],
 )
+@pytest.mark.slow
 def test_a_slip_that_nothing_else_would_show_is_named_with_its_line(desk, file, slip, cause):
     text = (desk.folder / file).read_text()
     assert not desk.places

@@ -1,6 +1,7 @@
 """What a map's size costs: the server for a move, and a phone's browser for a move or a pan."""
 
 import random
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -10,6 +11,7 @@ from benchmarks.browser import chromium
 from benchmarks.load import Effort, crowd_at
 from benchmarks.report import figure, in_turn, ratio, table
 from benchmarks.servers import Server, turnery
+from turnery import Hex
 from turnery.site.accounts.identity import LOGIN_COOKIE
 
 _SIZES = (30, 300)
@@ -49,10 +51,12 @@ def _pan_ms(page: Page, session: CDPSession, steps: int) -> float:
     return spent / steps
 
 
-def _browser_ms(
-    server: Server, browser: Browser, effort: Effort, tiles: int
-) -> tuple[float, float]:
-    """For a player who sees both sides' moves, animated."""
+def _topmost(moves: list[Any]) -> Any:
+    return min(moves, key=lambda move: Hex.parse(move["args"]["cell"])[::-1])
+
+
+def _browser_ms(server: Server, browser: Browser, effort: Effort, tiles: int) -> tuple[float, ...]:
+    """For a player who sees both sides' moves, animated: side by side, and anywhere on the edge."""
     phone: Any = {"viewport": {"width": 360, "height": 740}, "has_touch": True}
     with browser.new_context(base_url=server.url, **phone) as context:
         api = browser.new_context(base_url=server.url).request
@@ -74,18 +78,19 @@ def _browser_ms(
         session = context.new_cdp_session(page)
         session.send("Performance.enable", {"timeDomain": "threadTicks"})
 
-        def play(moves: int) -> float:
+        def play(moves: int, choose: Callable[[list[Any]], Any]) -> float:
             before = _busy_ms(session)
             for token in tokens * moves:
                 now = api.get(f"/api{path}", headers={"Authorization": f"Bearer {token}"}).json()
-                move = chance.choice(now["moves"]) | {"prompt": now["prompt"]}
+                move = choose(now["moves"]) | {"prompt": now["prompt"]}
                 move["id"] = f"m{now['version']}"
                 version = post(f"{path}/actions", move, token)["version"]
                 page.wait_for_function(_SHOWN, arg=version, polling=100)
             return (_busy_ms(session) - before) / (2 * moves)
 
-        play(effort.sized(3))
-        return play(effort.sized(10)), _pan_ms(page, session, effort.sized(90))
+        play(effort.sized(3), _topmost)
+        costs = [play(effort.sized(10), choose) for choose in (_topmost, chance.choice)]
+        return *costs, _pan_ms(page, session, effort.sized(90))
 
 
 def tiles(effort: Effort) -> str:
@@ -101,5 +106,5 @@ def tiles(effort: Effort) -> str:
         for n, each in zip(_SIZES, (small, large), strict=True)
     ]
     rows.append(["Ratio", *(f"{ratio(*pair):.2f}" for pair in zip(large, small, strict=True))])
-    heading = ["Tiles", "Server's CPU ms per move", "Browser's", "Browser's per step of a finger"]
-    return table(heading, rows)
+    heading = ["Tiles", "Server's CPU ms per move", "Browser's, in view", "Anywhere"]
+    return table([*heading, "Per step of a finger"], rows)

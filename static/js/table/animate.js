@@ -14,7 +14,9 @@ export async function animate(root, change, isStill = () => false) {
   const before = survey(root, still);
   const tried = [...root.querySelectorAll(".t-preview-piece")].map((each) => boxOf(each));
   for (const piece of before) piece.copy = piece.element.cloneNode(true);
+  const followMaps = noteMaps(root, before);
   change();
+  followMaps();
   const after = survey(root, still);
   const gone = pair(before, after);
   // A piece that the player has tried out is already where it goes.
@@ -25,6 +27,21 @@ export async function animate(root, change, isStill = () => false) {
   ];
   // A tab that gets hidden stops reporting its animations, so time is the limit.
   if (motions.length) await new Promise((resolve) => setTimeout(resolve, SLIDE.duration));
+}
+
+/** A map may cut to another area. Its pieces go with it, and have not moved. */
+function noteMaps(root, before) {
+  const notes = [...root.querySelectorAll(".t-map-cells")].map((layer) => ({
+    layer,
+    was: boxOf(layer),
+    held: before.filter(({ element }) => layer.contains(element)),
+  }));
+  return () => {
+    for (const { layer, was, held } of notes.filter((note) => note.layer.isConnected)) {
+      const now = boxOf(layer);
+      for (const { box } of held) Object.assign(box, { x: box.x + now.x - was.x, y: box.y + now.y - was.y });
+    }
+  };
 }
 
 function pieces(root) {
@@ -82,9 +99,13 @@ function offset(element, from, to) {
 }
 
 function slide({ element, box }, start, scale = 1) {
-  const raised = { zIndex: ABOVE_THE_BOARD };
-  const first = { translate: offset(element, box, start), scale, ...raised };
-  return element.animate([first, { translate: "0 0", scale: 1, ...raised }], SLIDE);
+  const first = { translate: offset(element, box, start), scale };
+  const motion = element.animate([first, { translate: "0 0", scale: 1 }], SLIDE);
+  // A running animation of z-index would have the page drawn again at each frame.
+  const raised = element.animate({ zIndex: [ABOVE_THE_BOARD, ABOVE_THE_BOARD] }, SLIDE);
+  raised.pause();
+  motion.onfinish = motion.oncancel = () => raised.cancel();
+  return motion;
 }
 
 function move(piece) {

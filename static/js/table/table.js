@@ -189,7 +189,6 @@ export class Table {
         if (isFirst || scene.goesBack) this.#lastMove.clear();
         this.#parts.update();
         news = this.#dom.write(scene.lines, scene.replacesLog);
-        this.#news.update(scene, news.length);
         this.#root.classList.toggle("is-my-turn", scene.actions.length > 0);
         this.#hooks.update(scene);
         this.#actions = scene.actions;
@@ -197,6 +196,8 @@ export class Table {
         this.#reactions.update(scene, facts.state);
         this.#dom.giveRoles();
         this.#widgets.update();
+        // These two measure the page, so they come after all that changes it.
+        this.#news.update(scene, news.length);
         this.#fit.scale(scene.isOwn && scene.actions.length > 0);
       });
     const isStill = (piece) => this.#parts.isStill(piece);

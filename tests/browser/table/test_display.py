@@ -16,8 +16,10 @@ RECORD_MOTION = """() => {
   window.motions = [];
   const animate = Element.prototype.animate;
   Element.prototype.animate = function (keyframes, timing) {
-    motions.push([this.textContent.trim(), this.matches(".t-ghost"), keyframes]);
-    return animate.call(this, keyframes, timing);
+    const motion = animate.call(this, keyframes, timing);
+    if (keyframes.zIndex) queueMicrotask(() => (window.raisedTo = getComputedStyle(this).zIndex));
+    else motions.push([this.textContent.trim(), this.matches(".t-ghost"), keyframes]);
+    return motion;
   };
 }"""
 
@@ -72,7 +74,8 @@ def test_pieces_slide_enter_leave_and_flip(look, table):
     slides = {
         text: frames for text, _, frames in motions(ann, act(table, 1, "show", card="fig1", cell=0))
     }
-    moved.evaluate("(element) => element.getAnimations().forEach((each) => each.finish())")
+    assert ann.page.evaluate("raisedTo") == "900"
+    expect(moved).not_to_have_css("z-index", "900")
     started_below = float(slides["fig1"][0]["translate"].split()[1].removesuffix("px"))
     assert started_below == pytest.approx(before - moved.evaluate(centre), abs=1)
 

@@ -22,6 +22,21 @@ RECORD_STARTS = """() => {
   };
 }"""
 
+# How many cells are drawn, and those that are not although they would show in the window.
+CULLED = """() => {
+  const window = document.querySelector(".t-map-window").getBoundingClientRect();
+  const far = [...document.querySelectorAll(".t-map-cells > .is-far")];
+  for (const cell of far) cell.classList.remove("is-far");
+  const missing = far.filter((cell) => {
+    const { left, top, right, bottom } = cell.getBoundingClientRect();
+    return left < window.right && right > window.left && top < window.bottom && bottom > window.top;
+  });
+  for (const cell of far) cell.classList.add("is-far");
+  const cells = [...document.querySelectorAll(".t-map-cells > .t-cell")];
+  const drawn = cells.filter((cell) => cell.checkVisibility());
+  return [drawn.length, missing.map((cell) => cell.dataset.cell)];
+}"""
+
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
@@ -39,7 +54,7 @@ class Seat(TablePage):
 
     def sees(self, name):
         cell, window = self.cell(name).bounding_box(), self.window.bounding_box()
-        return all(
+        return cell is not None and all(
             window[start] <= cell[start]
             and cell[start] + cell[size] <= window[start] + window[size]
             for start, size in (("x", "width"), ("y", "height"))
@@ -178,8 +193,8 @@ def test_the_map_keeps_its_place_and_the_last_move_in_view(site, sit):
     bob.page.mouse.wheel(0, -100)
     bob.page.keyboard.up("Control")
     bob.page.wait_for_function(
-        "(width) => document.querySelector('.t-cell').getBoundingClientRect().width > width + 5",
-        arg=width,
+        "([cell, width]) => cell.getBoundingClientRect().width > width + 5",
+        arg=[bob.cell("1,1").element_handle(), width],
     )
     assert middle(bob.cell("1,1")) == pytest.approx(point, abs=1.5)
 
@@ -187,8 +202,10 @@ def test_the_map_keeps_its_place_and_the_last_move_in_view(site, sit):
     bob.settle(act(table, 1, "lay", cell="0,11", turns=4))
     assert bob.sees("0,11")
     start = middle(bob.cell("0,9"))
+    origin = middle(bob.root.locator(".t-map-cells"))
     bob.drag(start, shifted(start, 30, 250))
-    assert middle(bob.cell("0,9")) == pytest.approx(shifted(start, 30, 250), abs=1)
+    moved = middle(bob.root.locator(".t-map-cells"))
+    assert moved == pytest.approx(shifted(origin, 30, 250), abs=1)
     place = bob.root.locator(".t-map-cells").evaluate("(cells) => cells.style.transform")
     bob.settle(act(table, 1, "skip"))
     assert place in bob.root.locator(".t-map-cells").get_attribute("style")
@@ -225,6 +242,48 @@ def test_fingers_pan_and_pinch_and_still_scroll_the_board(site, sit):
     ann.page.touchscreen.tap(*middle(ann.cell("-11,11")))
     assert ann.tried[0] == "-11,11"
     assert ann.page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_large_map_draws_what_is_in_view_and_all_of_it_for_the_keyboard(site, sit):
+    table = site.table("meadow", options=LARGE)
+    bob = sit(table, 2, width=360, height=640, has_touch=True)
+    every = bob.root.locator(".t-map-cells > .t-cell").count()
+
+    def drawn():
+        count, missing = bob.page.evaluate(CULLED)
+        assert missing == []
+        return count
+
+    assert drawn() < every / 3
+    start = middle(bob.window)
+    bob.swipe((start, shifted(start, 150, 40)))
+    assert drawn() < every / 3
+    bob.settle(act(table, 1, "lay", cell="11,0", turns=3))
+    assert bob.sees("11,0") and drawn() < every / 3
+    bob.button("Zoom out").tap()
+    assert drawn() < every / 2
+    bob.settle(act(table, 1, "skip"))
+
+    bob.page.keyboard.press("Tab")
+    assert drawn() > every
+    bob.marked("lay", cell="-11,0").focus()
+    assert bob.sees("-11,0") and drawn() > every
+    bob.swipe((start, shifted(start, -40, 0)))
+    assert drawn() < every / 2
+    bob.button("Show the whole map").tap()
+    assert drawn() > every
+    assert_accessible(bob.page)
+
+
+def test_when_the_map_cuts_to_a_far_move_the_pieces_that_stay_do_not_slide(site, sit):
+    table = site.table("meadow", options=LARGE)
+    act(table, 1, "lay", cell="11,0", turns=3)
+    act(table, 1, "skip")
+    ann = sit(table, width=360, height=640, reduced_motion="no-preference")
+    ann.page.evaluate(RECORD_STARTS)
+    ann.settle(act(table, 2, "lay", cell="-11,0", turns=0))
+    assert ann.sees("-11,0") and not ann.sees("11,0")
+    assert list(ann.page.evaluate("starts")) == ["-11,0"]
 
 
 def test_a_piece_slides_into_a_zoomed_map_from_where_it_was(site, sit):

@@ -1,5 +1,7 @@
 // Which part of a map is in its window. Places are in widths of a cell, as the server gives them.
 
+import { placeOf } from "./culling.js";
+
 /** Widths of a cell on the screen, in pixels. */
 const SMALLEST = 24;
 const SMALLEST_UNASKED = 44;
@@ -10,6 +12,7 @@ export class Camera {
   #layer;
   #window;
   #observer;
+  #culling;
   /** The place in the middle of the window, and the width of a cell there. */
   #x = 0;
   #y = 0;
@@ -21,8 +24,9 @@ export class Camera {
   /** The map shrinks to fit, down to this size of cell. Null once the player has moved it. */
   #fitsDownTo = SMALLEST_UNASKED;
 
-  constructor(layer) {
+  constructor(layer, culling) {
     this.#layer = layer;
+    this.#culling = culling;
     this.#window = layer.parentElement;
     this.#observer = new ResizeObserver(() => this.#resize());
     this.#observer.observe(this.#window);
@@ -129,10 +133,14 @@ export class Camera {
   }
 
   #show(smoothly) {
-    const size = this.#size;
+    const [size, reach] = [this.#size, this.#reach];
+    const [left, top] = [this.#x - reach.x, this.#y - reach.y];
+    const area = { left, top, right: this.#x + reach.x, bottom: this.#y + reach.y };
+    const slides = smoothly && !this.#culling.isFar(area);
+    this.#culling.show(area, slides);
     const [x, y] = [-this.#x * size, -this.#y * size];
     const transform = `translate(${x}px, ${y}px) scale(${size / this.#room.cell})`;
-    this.#layer.style.transition = smoothly ? "" : "none";
+    this.#layer.style.transition = slides ? "" : "none";
     this.#layer.style.transform = transform;
     // With nothing more to see above or below, a swipe up or down is the page's.
     this.#window.style.touchAction = this.#shows(this.#box, true) ? "pan-y" : "none";
@@ -140,9 +148,7 @@ export class Camera {
 }
 
 function boxAround(cells, margin) {
-  const [xs, ys] = ["--cell-x", "--cell-y"].map((name) =>
-    cells.map((cell) => Number(cell.style.getPropertyValue(name))),
-  );
+  const [xs, ys] = ["x", "y"].map((axis) => cells.map((cell) => placeOf(cell)[axis]));
   const [x, y] = [Math.min(...xs) - margin, Math.min(...ys) - margin];
   return { x, y, width: Math.max(...xs) + margin - x, height: Math.max(...ys) + margin - y };
 }

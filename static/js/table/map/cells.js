@@ -38,7 +38,11 @@ export class Cells {
     return this.#texts.has(name) && this.#texts.get(name) === texts?.get(name);
   }
 
-  /** The cells always come in reading order, so those that stay need not move. */
+  changedBy(texts) {
+    return [...this.#elements].filter(([name]) => !this.keeps(name, texts)).map(([, cell]) => cell);
+  }
+
+  /** Gives the cells that changed. They come in reading order, so those that stay need not move. */
   draw(texts) {
     for (const [name, cell] of this.#elements) {
       if (texts.has(name)) continue;
@@ -54,6 +58,7 @@ export class Cells {
       else this.#add(name, drawing, this.get(names[names.indexOf(name) - 1]));
     }
     this.#texts = texts;
+    return changed.map((name) => this.get(name));
   }
 
   #add(name, cell, previous) {

@@ -2,7 +2,11 @@
 
 import { Camera } from "./camera.js";
 import { Cells, takeCells } from "./cells.js";
+import { Culling } from "./culling.js";
 import { enableGestures } from "./gestures.js";
+
+/** More changed cells than this are a new board, not a move. */
+const MOST_IN_A_MOVE = 24;
 
 export class Maps {
   #root;
@@ -15,7 +19,11 @@ export class Maps {
 
   prepare(page) {
     this.#next = [];
-    return page.map((text) => takeCells(text, this.#next));
+    const emptied = page.map((text) => takeCells(text, this.#next));
+    for (const [layer, { cells, culling }] of this.#maps) {
+      drawFew(culling, cells.changedBy(this.#next[layer.dataset.number]));
+    }
+    return emptied;
   }
 
   isStill(element) {
@@ -25,24 +33,33 @@ export class Maps {
   }
 
   update() {
-    for (const [layer, { camera }] of this.#maps) {
+    for (const [layer, { camera, listeners }] of this.#maps) {
       if (layer.isConnected) continue;
       camera.stop();
+      listeners.abort();
       this.#maps.delete(layer);
     }
     for (const layer of this.#root.querySelectorAll(".t-map-cells[data-number]")) {
       if (!this.#maps.has(layer)) this.#maps.set(layer, open(layer));
       const map = this.#maps.get(layer);
-      map.cells.draw(this.#next[layer.dataset.number] ?? new Map());
+      const changed = map.cells.draw(this.#next[layer.dataset.number] ?? new Map());
       follow(map, layer);
+      drawFew(map.culling, changed);
     }
   }
 }
 
 function open(layer) {
-  const camera = new Camera(layer);
+  const listeners = new AbortController();
+  const culling = new Culling(layer, listeners.signal);
+  const camera = new Camera(layer, culling);
   enableGestures(layer.closest(".t-map"), camera);
-  return { cells: new Cells(layer), camera, last: "", highlighted: "" };
+  return { cells: new Cells(layer), camera, culling, listeners, last: "", highlighted: "" };
+}
+
+/** A piece that leaves or enters a far cell needs a place to slide from or to. */
+function drawFew(culling, cells) {
+  if (cells.length <= MOST_IN_A_MOVE) for (const cell of cells) culling.draw(cell);
 }
 
 /** Only news moves the map: a player may look elsewhere for as long as the last move stays. */

@@ -55,6 +55,7 @@ stat_totals = sa.Table(
     sa.Column("bucket", sa.Text, primary_key=True),
     sa.Column("samples", sa.Integer, nullable=False),
     sa.Column("total", sa.Double, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 # The same for each variant of a game: a number of players, and a value for each of its options.
@@ -70,4 +71,5 @@ variant_totals = sa.Table(
     sa.Column("bucket", sa.Text, primary_key=True),
     sa.Column("samples", sa.Integer, nullable=False),
     sa.Column("total", sa.Double, nullable=False),
+    sqlite_with_rowid=False,
 )

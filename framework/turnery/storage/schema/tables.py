@@ -140,6 +140,7 @@ statistics = sa.Table(
     sa.Column("common", sa.Boolean, primary_key=True),
     sa.Column("stat_id", sa.BigInteger, primary_key=True, autoincrement=False),
     sa.Column("value", sa.Double, nullable=False),
+    sqlite_with_rowid=False,
 )
 
 chat = sa.Table(

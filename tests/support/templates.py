@@ -43,6 +43,7 @@ def apply_patch(old, patch):
         elif isinstance(step, int):
             new, at = new + old[at : at + max(step, 0)], at + abs(step)
         else:
-            new += step[0] if len(step) == 1 else old[step[0] : step[0] + step[1]]
+            [inserted] = step
+            new += inserted
     assert at == len(old)
     return new

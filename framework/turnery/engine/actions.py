@@ -5,7 +5,7 @@ import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Enum
-from functools import cache
+from functools import cache, partial
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from turnery.engine.choices import Choice, OneOf
@@ -128,20 +128,20 @@ class Action:
 
     def _encoded(self, name: str, value: Any) -> Any:
         codec = self.params[name]
-        scalars = codec.scalars
-        if type(value) is OneOf and (described := value.describe_if_all(scalars)):
+        if type(value) is OneOf and (described := value.describe_if_all(codec.scalars)):
             return described
-        saving = Saving()
-
-        def encode(item: Any) -> Any:
-            if type(item) in scalars:
-                return item
-            return item.describe(encode) if isinstance(item, Choice) else codec.encode(item, saving)
-
         try:
-            return encode(value)
+            return _encode(codec, Saving(), value)
         except Mismatch as error:
             raise RulesError(f"a move for {self.method.__qualname__}, {name}: {error}") from None
+
+
+def _encode(codec: Codec, saving: Saving, value: Any) -> Any:
+    if type(value) in codec.scalars:
+        return value
+    if isinstance(value, Choice):
+        return value.describe(partial(_encode, codec, saving))
+    return codec.encode(value, saving)
 
 
 def _read_actions(state: type) -> dict[str, Action]:

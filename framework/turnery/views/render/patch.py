@@ -6,7 +6,6 @@ A patch is 0 for no change, a string for a new text, or a list of steps along th
     -12         drops them
     "text"      replaces as many characters as it has
     ["text"]    is inserted
-    [30, 12]    inserts a piece of the old text, given by its start and length
 
 The steps cover the old text exactly, so a patch for another text is noticed.
 static/js/table/splice.js applies them.
@@ -19,17 +18,14 @@ from itertools import compress, count, zip_longest
 from operator import ne
 from typing import TypeVar
 
-from turnery.views.render.drawn import joined
-
 _T = TypeVar("_T")
-_Step = int | str | tuple[str] | tuple[int, int]
+_Step = int | str | tuple[str]
 Patch = int | str | tuple[_Step, ...]
 _Edit = tuple[int, int, str]  # the start and end of what is replaced, and its replacement
 
 _BEFORE_TAG = re.compile("(?=<[^/])")
 _SHORTEST_PATCHED = 24
 _SHORTEST_KEPT = 7  # keeping fewer characters costs more than sending them again
-_SHORTEST_COPY = 20
 _LONGEST_SHORT = 1000
 _MOST_PAIRED = 12
 
@@ -48,13 +44,11 @@ def _steps(old: str, new: str) -> tuple[_Step, ...]:
     for start, end, text in _merged(_edits(old, new), old):
         if start > at:
             steps.append(start - at)
-        if len(text) == end - start and len(text) < 2 * _SHORTEST_COPY:
+        if len(text) == end - start:
             steps.append(str(text))
         else:
             steps += [start - end] if end > start else []
-            if len(text) >= _SHORTEST_COPY:
-                steps += _insertion(old, text)
-            elif text:
+            if text:
                 steps.append((str(text),))
         at = end
     return (*steps, len(old) - at) if at < len(old) else tuple(steps)
@@ -77,7 +71,7 @@ def _edits(old: str, new: str) -> list[_Edit]:
         if end - start != new_end - new_start:
             counted = start
             length = sum(map(len, before[start:end]))
-            edits.append((at, at + length, joined(after[new_start:new_end])))
+            edits.append((at, at + length, "".join(after[new_start:new_end])))
             continue
         counted = end
         for index in range(start, end):
@@ -177,38 +171,8 @@ def _merged(edits: list[_Edit], old: str) -> list[_Edit]:
     for start, end, text in edits[1:]:
         first, last, earlier = merged[-1]
         if start - last < _SHORTEST_KEPT:
-            merged[-1] = (
-                first,
-                end,
-                joined((earlier, str.__getitem__(old, slice(last, start)), text)),
-            )
+            between = str.__getitem__(old, slice(last, start))
+            merged[-1] = first, end, "".join((earlier, between, text))
         else:
             merged.append((start, end, text))
     return merged
-
-
-def _insertion(old: str, text: str) -> list[_Step]:
-    """The text, with those of its parts that the old one has already given by reference."""
-    steps: list[_Step] = []
-    waiting, unsent = [text], ""
-    start = end = 0  # of the copy being made
-    while waiting:
-        part = waiting.pop()
-        if end and old.startswith(part, end):
-            end += len(part)
-            continue
-        is_long = len(part) >= _SHORTEST_COPY
-        if is_long and (parts := getattr(part, "parts", ())):
-            waiting += reversed(parts)
-            continue
-        if end:
-            steps.append((start, end - start))
-            end = 0
-        if is_long and (start := old.find(part)) >= 0:
-            steps += [(unsent,)] if unsent else []
-            unsent, end = "", start + len(part)
-        else:
-            unsent += str(part)
-    if end:
-        steps.append((start, end - start))
-    return [*steps, (unsent,)] if unsent else steps

@@ -120,6 +120,8 @@ class Screen:
         self.version, self._page = match.version, scene.facts + scene.parts
         update = {"full": True, "page": [*map(str, self._page)], "lines": scene.lines}
         update |= scene.for_script | _own_moves(log)
+        # For a page that polls, and had the version before.
+        self._add_sounds(update, [each for each in log if each.get("version") == match.version])
         self._add_offers(update, match)
         self._add_standing(update, match, is_first=True)
         return update | {"actions": dict(self._actions), "assets": self.assets}
@@ -155,8 +157,7 @@ class Screen:
         self._page = page
         if scene.lines:
             change["lines"] = scene.lines
-        if self._sounds and (heard := self._sounds.keys() & {each["type"] for each in news}):
-            change["sounds"] = sorted(heard)
+        self._add_sounds(change, news)
         if self._has_script and news:
             change["events"] = [[each["type"], each["args"]] for each in news]
         return change
@@ -211,6 +212,10 @@ class Screen:
             for_script |= {"templates": board.script_templates(), "prefs": viewer.prefs}
         board.defined.clear()  # macros refer back to it, and collecting such cycles is costly
         return Scene(_facts(match, viewer.seat, board.view), parts, [*map(str, lines)], for_script)
+
+    def _add_sounds(self, update: dict[str, Any], news: list[Notification]) -> None:
+        if self._sounds and (heard := self._sounds.keys() & {each["type"] for each in news}):
+            update["sounds"] = sorted(heard)
 
     def _add_standing(self, update: dict[str, Any], match: Match, is_first: bool = False) -> None:
         """The seat's own standing answers, when they are new."""

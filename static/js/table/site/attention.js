@@ -1,19 +1,15 @@
 // Tells a player that it is their turn: in the tab's title, with a chime, and by a notification.
 
 import { chime, dismiss, notify, offerNotifications } from "../../notices/alerts.js";
-import { forThisBrowser } from "./memory.js";
+import { rememberSoundSwitch } from "./memory.js";
 
 export function enableAttention(root, words) {
   const title = document.title;
-  const sound = document.getElementById("turn-sound");
+  const sound = rememberSoundSwitch();
   const notifies = document.getElementById("turn-notification");
   let wasMyTurn = null;
 
-  sound.checked = forThisBrowser.get(sound.id) ?? true;
-  sound.addEventListener("change", () => {
-    forThisBrowser.set(sound.id, sound.checked);
-    if (sound.checked) chime();
-  });
+  sound.addEventListener("change", () => sound.checked && chime());
   offerNotifications(notifies, (obstacle) => {
     notifies.closest("dialog").querySelector(".table-problem").textContent = words[obstacle] ?? "";
   });

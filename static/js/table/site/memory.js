@@ -21,3 +21,12 @@ function store(kind) {
 
 export const forThisTab = store("sessionStorage");
 export const forThisBrowser = store("localStorage");
+
+/** Gives the page's checkbox for sounds, if it has one. One choice holds for all tables and replays. */
+export function rememberSoundSwitch() {
+  const box = document.getElementById("turn-sound");
+  if (!box) return null;
+  box.checked = forThisBrowser.get(box.id) ?? true;
+  box.addEventListener("change", () => forThisBrowser.set(box.id, box.checked));
+  return box;
+}

@@ -3,6 +3,7 @@
 import { fill, setAttribute, sleep } from "../dom.js";
 import { Table } from "../table.js";
 import { getText } from "./http.js";
+import { rememberSoundSwitch } from "./memory.js";
 
 const TIME_PER_MOVE = 700;
 const FOR_LOOKING = "[data-opens], [data-closes], summary, .t-map-buttons";
@@ -17,7 +18,7 @@ let wanted = slider.valueAsNumber;
 let loading = false;
 let playing = null;
 
-delete root.dataset.sounds; // this page has no way to mute them
+rememberSoundSwitch();
 const table = new Table(root, {
   resync: () => load(false),
   result: () => getText(`/tables/${id}/result?seat=${seat}`),

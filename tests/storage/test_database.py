@@ -29,6 +29,15 @@ def test_the_migrations_build_the_declared_schema(database):
         assert compare_metadata(context, full_metadata()) == []
 
 
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+def test_sqlite_keeps_no_second_copy_of_a_statistics_key(database):
+    with database.read() as conn:
+        indexed = conn.scalars(sa.text("SELECT tbl_name FROM sqlite_master WHERE type = 'index'"))
+        names = set(indexed)
+    assert "moves" in names
+    assert names.isdisjoint({"statistics", "stat_totals", "variant_totals"})
+
+
 @pytest.mark.slow
 def test_workers_that_start_together_migrate_once(database_url):
     script = (

@@ -8,9 +8,10 @@ const SLIDE = 400;
 const places = new WeakMap();
 
 export function placeOf(cell) {
-  if (!places.has(cell)) {
+  const style = cell.getAttribute("style"); // far quicker to compare than to read
+  if (places.get(cell)?.style !== style) {
     const [x, y] = ["--cell-x", "--cell-y"].map((name) => Number(cell.style.getPropertyValue(name)));
-    places.set(cell, { x, y });
+    places.set(cell, { x, y, style });
   }
   return places.get(cell);
 }

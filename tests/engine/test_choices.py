@@ -2,6 +2,8 @@
 
 import itertools
 import random
+import subprocess
+import sys
 
 import pytest
 
@@ -90,8 +92,10 @@ class Buy(ActivePlayerState[Game[Player]]):
 
 
 def test_mypy_catches_a_wrong_argument(tmp_path):
-    api = pytest.importorskip("mypy.api")
+    pytest.importorskip("mypy")
     (path := tmp_path / "typed.py").write_text(TYPED)
-    output = api.run([str(path), "--strict", "--config-file=", f"--cache-dir={tmp_path}"])[0]
+    # In this process it would raise the recursion limit for all later tests.
+    command = [sys.executable, "-m", "mypy", path, "--strict", "--config-file="]
+    output = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
     found = {int(line.split(":")[1]) for line in output.splitlines() if ": error" in line}
     assert found == {n for n, line in enumerate(TYPED.splitlines(), 1) if "# wrong" in line}, output

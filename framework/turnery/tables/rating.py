@@ -1,6 +1,7 @@
 """Which tables are rated, and what a result does to each rating."""
 
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import replace
 from math import sqrt
 from statistics import fmean
@@ -52,7 +53,7 @@ def rate(entrants: Sequence[Entrant], losers_not_ranked: bool = False) -> list[S
     size = max(map(len, sides))
     skills = [_filled([_skill(each.standing) for each in side], size) for side in sides]
     ranks: list[float] = [min(each.rank for each in side) for side in sides]
-    earned = _model.rate(skills, list(ranks))
+    earned = _rated(skills, ranks)
     standings = []
     for index, side in enumerate(sides):
         deserted = any(each.left for each in side)
@@ -60,7 +61,7 @@ def rate(entrants: Sequence[Entrant], losers_not_ranked: bool = False) -> list[S
             before, after = skills[index][place], earned[index][place]
             if entrant.rank > ranks[index]:  # a leaver: as if the side had come last
                 own_ranks = [*ranks[:index], max(ranks) + 1, *ranks[index + 1 :]]
-                after = _model.rate(skills, own_ranks)[index][place]
+                after = _rated(skills, own_ranks)[index][place]
             elif deserted and not entrant.left and after.mu < before.mu:
                 after = before  # a stand-in played for their partner
             lost = entrant.rank > 1 and (
@@ -69,6 +70,13 @@ def rate(entrants: Sequence[Entrant], losers_not_ranked: bool = False) -> list[S
             won = entrant.rank == 1 < max(ranks)
             standings.append(_after(entrant.standing, before, after, won - lost))
     return standings
+
+
+def _rated(
+    skills: list[list[BradleyTerryFullRating]], ranks: list[float]
+) -> list[list[BradleyTerryFullRating]]:
+    """On copies, since openskill 6.0 changes what it is given."""
+    return _model.rate(deepcopy(skills), list(ranks))
 
 
 def _skill(standing: Standing) -> BradleyTerryFullRating:
